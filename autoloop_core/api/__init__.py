@@ -1,0 +1,47 @@
+"""All that a plugin may import.
+
+A plugin is a module with `AUTOLOOP_API = 1` and one or more hooks. The hooks only describe; the
+objects that their descriptors create do the work, in tasks that the core supervises.
+"""
+
+from ..model.card import CardView
+from ..model.config import Access
+from ..model.errors import BadInput, Unavailable
+from ..model.event import Receipt
+from ..model.plan import PlanRequest, Proposal
+from ..model.result import Failure, FailureKind, Result, Usage
+from .agents import Agent, Exit, Turn
+from .context import Context
+from .hooks import API_VERSION, Descriptor, hookimpl
+from .notifiers import Notifier
+from .planners import Planner
+from .settings import Secret, Settings
+from .sources import Request, Source, Unauthorized
+
+__all__ = [
+    "API_VERSION",
+    "Access",
+    "Agent",
+    "BadInput",
+    "CardView",
+    "Context",
+    "Descriptor",
+    "Exit",
+    "Failure",
+    "FailureKind",
+    "Notifier",
+    "PlanRequest",
+    "Planner",
+    "Proposal",
+    "Receipt",
+    "Request",
+    "Result",
+    "Secret",
+    "Settings",
+    "Source",
+    "Turn",
+    "Unauthorized",
+    "Unavailable",
+    "Usage",
+    "hookimpl",
+]

@@ -1,0 +1,1 @@
+"""The commands. Each imports what it needs inside its body, so that all start quickly."""

@@ -1,0 +1,1 @@
+"""The lasting trio tasks."""

@@ -1,0 +1,1 @@
+"""Pure decisions: state, input and the time go in, and facts come out."""

@@ -1,0 +1,71 @@
+"""The compiled configuration. It holds references to secrets, never their values."""
+
+from typing import Any, Literal, NamedTuple
+
+Permissions = Literal["read", "edit", "full"]
+Tell = Literal["signal", "always", "never"]
+LEVELS: tuple[Permissions, ...] = ("read", "edit", "full")
+
+
+class Limits(NamedTuple):
+    concurrency: int = 2
+    timeout: float = 3600
+    usd_per_run: float = 5
+    usd_per_day: float = 20
+    usd_per_month: float = 100
+    runs_per_day: int = 500
+    runs_per_subject_hour: int = 10
+    runs_per_chain: int = 100
+    events_per_run: int = 1000
+
+
+class Instance(NamedTuple):
+    """A configured agent, source or notifier: its name, its type and that type's settings."""
+
+    name: str
+    use: str
+    settings: dict[str, Any]
+
+
+class Access(NamedTuple):
+    """What a run may touch."""
+
+    permissions: Permissions = "read"
+    network: bool = False
+    readable: tuple[str, ...] = ()
+
+
+class Rule(NamedTuple):
+    name: str
+    on: dict[str, list[str]]
+    prompt: str
+    agent: Instance
+    folder: str
+    env: dict[str, str]
+    model: str | None = None
+    access: Access = Access()
+    emits: tuple[str, ...] = ()
+    tell: Tell = "signal"
+    notify: tuple[str, ...] = ()
+    resume: bool = True
+    limits: Limits = Limits()
+
+
+class Listen(NamedTuple):
+    host: str
+    port: int
+
+
+class Config(NamedTuple):
+    rules: tuple[Rule, ...] = ()
+    agents: tuple[Instance, ...] = ()
+    sources: tuple[Instance, ...] = ()
+    notifiers: tuple[Instance, ...] = ()
+    notify: tuple[str, ...] = ()
+    limits: Limits = Limits()
+    http: Listen | None = None
+    timezone: str = "UTC"
+    language: str = "en"
+
+    def rule(self, name: str) -> Rule | None:
+        return next((rule for rule in self.rules if rule.name == name), None)

@@ -1,0 +1,25 @@
+"""Expected errors, named for what the caller should do. Each message is one line with cause and fix."""
+
+
+class AutoloopError(Exception):
+    """Something that the person can mend. It is shown without a traceback."""
+
+
+class BadInput(AutoloopError):
+    """The input is wrong, and sending it again will not help."""
+
+
+class TooLarge(BadInput):
+    """The input is past a stated limit of size."""
+
+
+class Unavailable(AutoloopError):
+    """Something outside is not there for now, so trying later may work."""
+
+
+class StorageTrouble(Unavailable):
+    """The database took no write: the disk is full, say, or another program holds the lock."""
+
+
+class Damaged(AutoloopError):
+    """One stored record cannot be read. Everything that does not need it goes on."""

@@ -1,0 +1,1 @@
+"""What differs by operating system: paths, the wake-up and the process guard."""

@@ -1,0 +1,1 @@
+"""Words: prompts for agents, and messages and views for people."""

@@ -1,0 +1,1 @@
+"""Async jobs that need no daemon around them."""
