@@ -1,0 +1,16 @@
+"""Command-line agents: each run is one child process."""
+
+from autoloop_core.api import Agent, Descriptor, Settings, hookimpl
+
+from .command import CommandAgent, CommandSettings
+from .demo import DemoAgent
+
+AUTOLOOP_API = 1
+
+
+@hookimpl
+def autoloop_agents() -> list[Descriptor[Agent]]:
+    return [
+        Descriptor("command", CommandSettings, CommandAgent),
+        Descriptor("demo", Settings, lambda _: DemoAgent()),
+    ]
