@@ -2,6 +2,8 @@
 
 from autoloop_core.api import Agent, Descriptor, Settings, hookimpl
 
+from .claude import ClaudeAgent, ClaudeSettings
+from .codex import CodexAgent, CodexSettings
 from .command import CommandAgent, CommandSettings
 from .demo import DemoAgent
 
@@ -11,6 +13,8 @@ AUTOLOOP_API = 1
 @hookimpl
 def autoloop_agents() -> list[Descriptor[Agent]]:
     return [
+        Descriptor("claude", ClaudeSettings, ClaudeAgent),
+        Descriptor("codex", CodexSettings, CodexAgent),
         Descriptor("command", CommandSettings, CommandAgent),
         Descriptor("demo", Settings, lambda _: DemoAgent()),
     ]

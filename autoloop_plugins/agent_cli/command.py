@@ -1,6 +1,5 @@
 """Any program as an agent: the prompt goes to its stdin, and its stdout is its last message."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +8,7 @@ from pydantic import ConfigDict, Field, ValidationError
 from autoloop_core.api import Access, Agent, BadInput, Failure, FailureKind, Result, Settings, Turn, Usage
 
 from .failures import crashed, one_line
+from .vendor import expand_home
 
 LARGEST_USAGE_FILE = 64 * 1024
 Tokens = Annotated[int, Field(ge=0, le=10**12)]
@@ -65,8 +65,7 @@ class CommandAgent(Agent):
     remembers = False
 
     def __init__(self, settings: CommandSettings) -> None:
-        # Path.expanduser would turn ./agent into a name to look up on PATH.
-        self.program = os.path.expanduser(settings.argv[0])  # noqa: PTH111
+        self.program = expand_home(settings.argv[0])
         self.argv = [self.program, *settings.argv[1:]]
         self.by_level = {"read": settings.read, "edit": settings.edit, "full": []}
 

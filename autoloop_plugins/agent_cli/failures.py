@@ -1,13 +1,37 @@
 """Turns what a program said into a failure of the right kind."""
 
-from autoloop_core.api import Exit, Failure
+import re
+
+from autoloop_core.api import Exit, Failure, FailureKind
 
 LONGEST_MESSAGE = 400
+STATUS = r"(?:status:?|API Error:) (\d{3})\b"
+# For errors that come without a telling HTTP status. The first match wins.
+WORDS: dict[FailureKind, str] = {
+    "lost": r"prompt is too long|context window|context.length.exceeded",
+    "usage": r"(usage|rate|spend).limit|hit your .{0,20}limit|quota|credit balance|out of credits",
+    "login": r"not logged in|/login|(log|sign) in again|api key|missing environment variable|refresh token",
+    "server": r"overloaded|high demand|at capacity|internal server error|stream closed before",
+    "network": r"connection (failed|refused|error|reset)|unable to connect|error sending request|timed out"
+    r"|stream disconnected|ECONN|ENOTFOUND",
+}
 
 
 def one_line(text: str) -> str:
     printable = "".join(c if c.isprintable() else " " for c in text[: 10 * LONGEST_MESSAGE])
     return " ".join(printable.split())[:LONGEST_MESSAGE]
+
+
+def kind_of(message: str, status: int | None = None) -> FailureKind:
+    if status is None and (found := re.search(STATUS, message)):
+        status = int(found[1])
+    if status in (401, 403):
+        return "login"
+    if status in (402, 429):
+        return "usage"
+    if status and (status == 408 or status >= 500):
+        return "server"
+    return next((kind for kind, words in WORDS.items() if re.search(words, message, re.I)), "error")
 
 
 def crashed(program: str, ended: Exit) -> Failure:

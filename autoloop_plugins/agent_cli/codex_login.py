@@ -1,0 +1,68 @@
+"""The part of the person's Codex set-up that reaches a model, and grants nothing."""
+
+import tomllib
+from collections.abc import Sequence
+from typing import Any
+
+from autoloop_core.api import Turn
+
+from .output import pick
+from .vendor import Login, agent_home, read_user_settings
+
+# No bare CODEX_*: that would take in what a parent Codex sets.
+VARIABLES = (
+    "OPENAI_*",
+    "CODEX_HOME",
+    "CODEX_SQLITE_HOME",
+    "CODEX_API_KEY",
+    "CODEX_ACCESS_TOKEN",
+    "CODEX_CA_CERTIFICATE",
+)
+KEYS = (
+    "model",
+    "model_provider",
+    "model_reasoning_effort",
+    "model_verbosity",
+    "model_context_window",
+    "model_auto_compact_token_limit",
+    "model_catalog_json",
+    "service_tier",
+    "openai_base_url",
+    "chatgpt_base_url",
+    "cli_auth_credentials_store",
+    "forced_login_method",
+    "forced_chatgpt_workspace_id",
+    "project_doc_fallback_filenames",
+    "project_doc_max_bytes",
+    "sqlite_home",
+    "analytics",
+    "feedback",
+)
+
+
+def move_secrets(provider: dict[str, Any]) -> dict[str, str]:
+    """Make the provider name variables in place of its secrets, since it is passed in argv."""
+    moved = {}
+    if token := provider.pop("experimental_bearer_token", None):
+        variable = provider.setdefault("env_key", "CODEX_PROVIDER_TOKEN")
+        moved[variable] = str(token)
+    for number, (header, value) in enumerate((pick(provider, dict, "http_headers") or {}).items()):
+        variable = f"CODEX_PROVIDER_HEADER_{number}"
+        provider["env_http_headers"] = {header: variable} | (pick(provider, dict, "env_http_headers") or {})
+        moved[variable] = str(value)
+    provider.pop("http_headers", None)
+    return moved
+
+
+def find_login(turn: Turn, passed: Sequence[str]) -> Login:
+    home = agent_home(turn, "CODEX_HOME", ".codex")
+    saved = read_user_settings(home / "config.toml", tomllib.loads)
+    settings = {key: saved[key] for key in KEYS if key in saved}
+    name = pick(saved, str, "model_provider") or "openai"
+    provider = pick(saved, dict, "model_providers", name) or {}
+    if provider:
+        settings["model_providers"] = {name: provider}
+    named = [provider.get("env_key"), *(pick(provider, dict, "env_http_headers") or {}).values()]
+    cloud = ["AWS_*"] if "bedrock" in name else []
+    env = turn.inherited(*VARIABLES, *cloud, *(str(variable) for variable in named if variable), *passed)
+    return Login(home, move_secrets(provider) | env, settings)

@@ -1,0 +1,86 @@
+"""What every vendor's CLI has in common: its settings, its environment and the course of a run."""
+
+import os
+from abc import abstractmethod
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, ClassVar, NamedTuple
+
+from autoloop_core.api import Agent, BadInput, Failure, Result, Settings, Turn
+
+from .failures import one_line
+from .output import Output
+from .programs import real
+from .view import search_path
+
+
+class VendorSettings(Settings):
+    program: str
+    env: tuple[str, ...] = ()
+    """More of the daemon's variables that the CLI needs for its login, as names or globs."""
+
+
+class Login(NamedTuple):
+    """What a CLI needs to reach its model. `home` is where it keeps its settings and credentials."""
+
+    home: Path
+    env: dict[str, str]
+    settings: dict[str, Any]
+
+
+class Launch(NamedTuple):
+    arguments: list[str]
+    env: dict[str, str]
+
+
+def expand_home(program: str) -> str:
+    # Path.expanduser would turn ./agent into a name to look up on PATH.
+    return os.path.expanduser(program)  # noqa: PTH111
+
+
+def agent_home(turn: Turn, variable: str, default: str) -> Path:
+    env = {**turn.inherited(variable), **turn.variables}
+    return Path(env.get(variable) or Path(env.get("HOME") or Path.home(), default))
+
+
+def read_user_settings(path: Path, parse: Callable[[str], Any]) -> dict[str, Any]:
+    """Going on without a broken file could send the work to another provider than the one it names."""
+    try:
+        settings = parse(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as error:
+        raise BadInput(f"mend {path}, which cannot be read: {error}") from error
+    if not isinstance(settings, dict):
+        raise BadInput(f"mend {path}, which holds no table of settings")
+    return settings
+
+
+class VendorAgent(Agent):
+    program: str
+    output: ClassVar[type[Output]]
+
+    def __init__(self, settings: VendorSettings) -> None:
+        self.program = expand_home(settings.program)
+        self.passed = settings.env
+
+    @abstractmethod
+    def launch(self, turn: Turn, env: dict[str, str], scratch: Path) -> Launch:
+        """Build the command. `env` is what the shell may see, and `scratch` is this run's temporary folder.
+
+        A CLI remembers few of its flags, so a resumed run gets them all again.
+        """
+
+    async def run(self, turn: Turn) -> Result:
+        env = {**turn.inherited(), **turn.variables, "PWD": str(turn.folder)}
+        env["PATH"] = os.pathsep.join(map(str, search_path(env.get("PATH", os.defpath))))
+        output = self.output(turn)
+        # Not in the run's folder: sockets are made here, and their paths must be short.
+        with TemporaryDirectory(prefix="al", ignore_cleanup_errors=True) as scratch:
+            try:
+                launch = self.launch(turn, env, real(scratch))
+            except BadInput as error:
+                return Result(failure=Failure("error", one_line(str(error))))
+            ended = await turn.execute([self.program, *launch.arguments], launch.env, output.on_line)
+        return output.result(ended)
