@@ -1,0 +1,137 @@
+"""What the CLIs are started with. That they obey it is shown in tests/real."""
+
+import json
+import sys
+import tomllib
+
+import pytest
+
+from autoloop_core.api import Access, Exit
+from autoloop_plugins.agent_cli.codex import toml
+from autoloop_plugins.agent_cli.instructions import read_instructions
+from autoloop_plugins.agent_cli.programs import within
+from autoloop_plugins.agent_cli.view import view_of
+from tests.support.real_agents import write
+
+both = pytest.mark.parametrize("name", ["claude", "codex"])
+
+
+@pytest.fixture(autouse=True)
+def no_process(turn):
+    turn.access, turn.printed = Access("edit"), Exit(0, "", "")
+
+
+@both
+async def test_only_login_variables_are_passed_and_no_value_is_written_down(create, turn, name):
+    nesting = ["CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "CODEX_SANDBOX"]
+    turn.environment |= dict.fromkeys([*nesting, "AWS_SECRET_ACCESS_KEY", "GATEWAY_KEY"], "hush")
+    turn.variables["GH_TOKEN"] = "hush"
+    await create(name, env=["GATEWAY_*"]).run(turn)
+    assert {variable for variable, value in turn.env.items() if value == "hush"} == {
+        "GATEWAY_KEY",
+        "GH_TOKEN",
+    }
+    assert "hush" not in str([turn.argv, *(path.read_text() for path in turn.run_folder.iterdir())])
+
+
+async def test_claude_gets_a_cloud_s_variables_where_it_uses_that_cloud(create, turn):
+    write(turn.person / ".claude/settings.json", json.dumps({"env": {"CLAUDE_CODE_USE_BEDROCK": 1}}))
+    turn.environment |= {"AWS_PROFILE": "work", "AZURE_CLIENT_SECRET": "hush"}
+    await create("claude").run(turn)
+    assert (turn.env["CLAUDE_CODE_USE_BEDROCK"], turn.env["AWS_PROFILE"]) == ("1", "work")
+    assert "AZURE_CLIENT_SECRET" not in turn.env
+
+
+async def test_secrets_in_a_codex_provider_stay_out_of_argv(create, turn):
+    config = """
+        model_provider = "own"
+        model_providers.own = { experimental_bearer_token = "hush-1", http_headers = { X-Key = "hush-2" } }
+    """
+    write(turn.person / ".codex/config.toml", config)
+    await create("codex").run(turn)
+    (setting,) = (part for part in turn.argv if part.startswith("model_providers="))
+    provider = tomllib.loads(setting)["model_providers"]["own"]
+    assert turn.env[provider["env_key"]] == "hush-1"
+    assert turn.env[provider["env_http_headers"]["X-Key"]] == "hush-2"
+    assert "hush" not in str(turn.argv)
+
+
+def test_toml_round_trips():
+    value = {'/a "b"/日本語 😀\\': ["x\n", 1, 0.5, {"on": True}]}
+    assert tomllib.loads(f"key={toml(value)}") == {"key": value}
+
+
+@pytest.mark.parametrize(
+    ("name", "file"), [("claude", ".claude/settings.json"), ("codex", ".codex/config.toml")]
+)
+async def test_a_broken_settings_file_is_named(create, turn, name, file):
+    path = write(turn.person / file, "{ broken")
+    assert f"mend {path}" in (await create(name).run(turn)).failure.message
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs sandbox helpers")
+async def test_claude_without_a_sandbox_has_no_shell_and_says_why(create, turn, monkeypatch):
+    monkeypatch.setenv("PATH", str(write(turn.person / "bin/socat", "", 0o755).parent))
+    agent = create("claude")
+    assert agent.fit(Access("edit")).endswith("install bubblewrap")
+    assert agent.fit(Access("full")) is None
+    await agent.run(turn)
+    assert turn.argv[turn.argv.index("--tools") + 1] == "Read,Grep,Glob,Edit,Write,NotebookEdit"
+
+
+async def test_codex_refuses_a_workdir_around_autoloop_s_home(create, turn):
+    turn.folder = turn.person
+    assert "narrower workdir" in (await create("codex").run(turn)).failure.message
+
+
+@pytest.mark.parametrize(
+    ("entry", "needed", "beside"),
+    [
+        ("bin", "bin/tool", "lib/notes"),
+        (".local/bin", ".local/lib/python/module.py", ".local/share/keyrings/login"),
+        (".cargo/bin", ".rustup/toolchains/stable", ".cargo/credentials.toml"),
+        (".pyenv/shims", ".pyenv/versions/3.12/bin/python", ".ssh/id"),
+        (".nvm/versions/node/v24/bin", ".nvm/versions/node/v24/lib/npm", ".nvm/versions/node/v24/etc/npmrc"),
+        ("app/node_modules/.bin", "app/node_modules/tool/main.js", "app/.env"),
+        ("app/venv/bin", "app/venv/pyvenv.cfg", "app/.env"),
+    ],
+)
+def test_path_opens_what_its_programs_need_and_no_more(turn, entry, needed, beside):
+    person = turn.person
+    write(person / entry / "tool", "", 0o755)
+    needed, beside = write(person / needed, ""), write(person / beside, "")
+    view = view_of(turn, f"{person}:{person.parent}:.:{person / entry}", person / ".agent")
+    assert within(needed, view.programs)
+    assert not within(beside, view.programs)
+
+
+def test_links_on_path_lead_only_to_programs(turn):
+    person = turn.person
+    key, program = write(person / ".ssh/id", ""), write(person / "tools/one/bin/one", "", 0o755)
+    library = write(person / "tools/one/lib/part", "")
+    for folder, links in {person / "bin": [key, key.parent, program], turn.folder / "bin": [key]}.items():
+        folder.mkdir()
+        for target in links:
+            (folder / target.name).symlink_to(target)
+    (turn.folder / "lib").symlink_to(key.parent)
+    view = view_of(turn, f"{person}/bin:{turn.folder}/bin", person / ".agent")
+    assert within(library, view.programs)
+    assert not within(key, view.programs)
+
+
+def test_a_readable_home_still_hides_autoloop_and_the_login(turn):
+    files = [write(turn.person / name, "") for name in ("notes/a", "autoloop/autoloop.db", ".agent/auth")]
+    turn.access = Access(readable=(str(turn.person),))
+    view = view_of(turn, "", turn.person / ".agent")
+    assert [within(file, view.data) for file in files] == [True, False, False]
+
+
+def test_imports_are_followed_once_and_only_within_the_folder(turn):
+    secret = write(turn.person / "secret", "private")
+    (turn.folder / "link.md").symlink_to(secret)
+    (turn.folder / "loop.md").symlink_to("loop.md")
+    write(turn.folder / "docs/style.md", "Use tabs. See @../CLAUDE.md")
+    top = write(turn.folder / "CLAUDE.md", f"@docs/style.md. @{secret} @../../../secret @link.md @loop.md")
+    text = read_instructions([top], turn.folder, turn.hidden)
+    assert text.count("Use tabs.") == 1
+    assert "private" not in text
