@@ -10,7 +10,7 @@ from .errors import Damaged
 
 T = TypeVar("T")
 _Reader = Callable[[Any], Any]
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def plain(value: Any) -> Any:

@@ -25,6 +25,7 @@ class Instance(NamedTuple):
     name: str
     use: str
     settings: dict[str, Any]
+    error: str | None = None  # why its plugin could not be used
 
 
 class Access(NamedTuple):

@@ -22,6 +22,10 @@ class Usage(NamedTuple):
     cached_tokens: int = 0
     usd: float | None = None
 
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens + self.cached_tokens
+
 
 class Failure(NamedTuple):
     """`message` is one line that names the cause and, where the agent knows one, the fix."""

@@ -1,0 +1,173 @@
+"""The entries of the log. Each records what was decided, so a replay needs no rules.
+
+A stored name never changes. To change a fact's shape, append a function to its list in UPGRADES:
+a fact's version is one more than the length of that list, and older ones are upgraded on reading.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from .card import Card, CardState
+from .config import Config
+from .event import Event, Origin
+from .hold import Hold, Scope
+from .run import Ending, Followup, RunSpec, Stop
+
+Fact = tuple[Any, ...]
+
+
+class ConfigLoaded(NamedTuple):
+    digest: str
+    config: Config
+
+
+class ConfigRejected(NamedTuple):
+    digest: str
+    error: str
+
+
+class ThreadOpened(NamedTuple):
+    id: int
+    rule: str
+    source: str
+    subject: str
+
+
+class EventReceived(NamedTuple):
+    id: int
+    origin: Origin
+    event: Event
+    threads: tuple[int, ...]
+
+
+class EventRefused(NamedTuple):
+    source: str
+    reason: str
+
+
+class RunStarted(NamedTuple):
+    id: int
+    thread: int
+    day: str
+    spec: RunSpec
+
+
+class ConversationOpened(NamedTuple):
+    run: int
+    handle: str
+
+
+class StopRequested(NamedTuple):
+    run: int
+    how: Stop
+
+
+class RunEnded(NamedTuple):
+    """`failures` is the rule's streak after this run, and `trouble` the cause of its notice."""
+
+    run: int
+    ending: Ending
+    failures: int
+    trouble: str | None = None
+
+
+class FollowupSet(NamedTuple):
+    thread: int
+    followup: Followup | None
+
+
+class EventsDropped(NamedTuple):
+    thread: int
+    events: tuple[int, ...]
+
+
+class CardOpened(NamedTuple):
+    """At `due`, a question is brought up again and a notice expires."""
+
+    id: int
+    card: Card
+    due: float | None = None
+
+
+class CardClosed(NamedTuple):
+    id: int
+    state: CardState
+    answer: str | None = None
+
+
+class CardReminded(NamedTuple):
+    id: int
+    notify: tuple[str, ...]
+    due: float | None
+
+
+class CardDelivered(NamedTuple):
+    id: int
+    notifier: str
+
+
+class HoldPlaced(NamedTuple):
+    hold: Hold
+
+
+class HoldLifted(NamedTuple):
+    scope: Scope
+    target: str
+    cause: str
+
+
+class LimitRaised(NamedTuple):
+    cause: str
+    ceiling: float
+    until: float | None
+
+
+class FailuresForgiven(NamedTuple):
+    rule: str
+
+
+class PluginFailed(NamedTuple):
+    name: str
+    error: str
+
+
+class PluginRecovered(NamedTuple):
+    name: str
+
+
+class Noted(NamedTuple):
+    """Something that happened to the daemon and changes no state: a start, a stop, a clock jump."""
+
+    topic: str
+    details: dict[str, Any]
+
+
+KINDS: dict[str, type[Fact]] = {
+    "config.loaded": ConfigLoaded,
+    "config.rejected": ConfigRejected,
+    "thread.opened": ThreadOpened,
+    "event.received": EventReceived,
+    "event.refused": EventRefused,
+    "events.dropped": EventsDropped,
+    "run.started": RunStarted,
+    "run.stop_requested": StopRequested,
+    "run.ended": RunEnded,
+    "conversation.opened": ConversationOpened,
+    "followup.set": FollowupSet,
+    "card.opened": CardOpened,
+    "card.closed": CardClosed,
+    "card.reminded": CardReminded,
+    "card.delivered": CardDelivered,
+    "hold.placed": HoldPlaced,
+    "hold.lifted": HoldLifted,
+    "limit.raised": LimitRaised,
+    "failures.forgiven": FailuresForgiven,
+    "plugin.failed": PluginFailed,
+    "plugin.recovered": PluginRecovered,
+    "noted": Noted,
+}
+NAMES = {kind: name for name, kind in KINDS.items()}
+UPGRADES: dict[str, list[Callable[[dict[str, Any]], dict[str, Any]]]] = {}
+
+Decisions = list[Fact]
+"""What a decision gives: facts, and bare `Card` values, which get their id as they are recorded."""

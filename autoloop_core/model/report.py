@@ -1,0 +1,31 @@
+"""The structured outcome that ends a run's last message."""
+
+from typing import Literal, NamedTuple
+
+from .event import Event
+
+Reported = Literal["done", "nothing", "ask", "blocked", "failed"]
+MAX_OPTIONS = 6
+MAX_EMITS = 100
+MAX_TEXT = 20_000
+MAX_LINE = 500
+
+
+class Ask(NamedTuple):
+    title: str
+    text: str = ""
+    options: tuple[str, ...] = ()
+
+
+class Report(NamedTuple):
+    outcome: Reported
+    summary: str = ""
+    ask: Ask | None = None
+    emit: tuple[Event, ...] = ()
+
+
+class Unreadable(NamedTuple):
+    """Why a message holds no usable report. `refused` marks an event in it that policy turned away."""
+
+    problem: str
+    refused: bool = False

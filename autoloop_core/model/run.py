@@ -1,0 +1,112 @@
+"""Threads, and the runs that they do one at a time."""
+
+from typing import Any, Literal, NamedTuple
+
+from .config import Rule
+from .result import FailureKind, Usage
+
+Purpose = Literal[
+    "event",
+    "answer",
+    "repair",  # asks for the report alone
+    "interrupted",  # takes up a run that was cut off
+    "retry",  # takes up a run that its agent or vendor could not finish
+    "fresh",  # starts over, because the conversation is gone
+    "again",  # the person's `retry`
+]
+Outcome = Literal[
+    "done", "nothing", "ask", "blocked", "failed", "unclear", "held", "lost", "interrupted", "stopped"
+]
+Stop = Literal["stop", "pause"]
+
+
+class Answer(NamedTuple):
+    card: int
+    title: str
+    text: str
+    answer: str
+
+
+class Followup(NamedTuple):
+    """The run that a thread owes next. The answer and the counts are carried until a report comes."""
+
+    purpose: Purpose
+    after: int
+    answer: Answer | None = None
+    retries: int = 0
+    interruptions: int = 0
+    problem: str = ""  # for a repair: what was wrong with the report
+    said: str = ""  # and the message that the person gets if the repair fails too
+
+
+class Conversation(NamedTuple):
+    id: str
+    handle: str | None = None
+    memo: Any = None
+    turns: int = 0
+
+
+class RunSpec(NamedTuple):
+    """All that the runner sees, frozen when the run starts."""
+
+    rule: Rule
+    subject: str
+    conversation: Conversation
+    events: tuple[int, ...]
+    types: tuple[str, ...]
+    depth: int
+    chain: str
+    followup: Followup | None = None
+    outside: bool = False  # started by an outside event
+    language: str = "en"
+
+    @property
+    def purpose(self) -> Purpose:
+        return self.followup.purpose if self.followup else "event"
+
+    @property
+    def answer(self) -> Answer | None:
+        return self.followup.answer if self.followup else None
+
+
+class Ending(NamedTuple):
+    outcome: Outcome
+    summary: str = ""
+    failure: FailureKind | None = None
+    usage: Usage | None = None
+    usd: float = 0
+    estimated: bool = False
+    memo: Any = None
+
+    @property
+    def succeeded(self) -> bool:
+        return self.outcome in ("done", "nothing", "ask")
+
+
+class Run(NamedTuple):
+    id: int
+    thread: int
+    spec: RunSpec
+    started: float
+    handle: str | None = None
+    stop: Stop | None = None
+    ended: float | None = None
+    ending: Ending | None = None
+
+    @property
+    def conversation(self) -> Conversation:
+        """The conversation as this run left it."""
+        before = self.spec.conversation
+        memo = self.ending.memo if self.ending and self.ending.memo is not None else before.memo
+        return Conversation(before.id, self.handle or before.handle, memo, before.turns + 1)
+
+
+class Thread(NamedTuple):
+    id: int
+    rule: str
+    subject: str
+    last_run: int | None = None
+    running: bool = False
+    question: int | None = None
+    followup: Followup | None = None
+    waiting: int = 0

@@ -1,0 +1,40 @@
+"""The configuration in force."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..model.config import Config
+from ..model.errors import Damaged
+from ..model.facts import ConfigLoaded
+from .log import Entry, Log
+
+
+class FileState(NamedTuple):
+    """The file as it was last seen, and what was wrong with it."""
+
+    digest: str | None = None
+    error: str | None = None
+
+
+def file_state(log: Log) -> FileState:
+    return FileState(*log.execute("select digest, error from config").fetchone() or ())
+
+
+def loaded(log: Log) -> Config | None:
+    """The last good configuration, if there has been one."""
+    seq = log.value("select fact from config")
+    return None if seq is None else _decoded(log.entry(seq))
+
+
+def current(log: Log) -> Config:
+    return loaded(log) or Config()
+
+
+@lru_cache(maxsize=2)
+def _decoded(entry: Entry) -> Config | None:
+    try:
+        fact = entry.fact()
+    except Damaged:
+        # The file is still there, and is compiled again where no snapshot can be read.
+        return None
+    return fact.config if isinstance(fact, ConfigLoaded) else None

@@ -1,0 +1,165 @@
+"""One SQLite file: transactions, and appending facts together with their projections."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from sqlite_utils import Database
+
+from ..model import codec
+from ..model.errors import Damaged, StorageTrouble
+from ..model.facts import KINDS, NAMES, UPGRADES, Fact
+from . import schema
+from .projections import project
+
+LOCK_WAIT_SECONDS = 10
+TEMPORARY = ""  # SQLite's name for a private file that goes when it is closed
+_FIXES = {
+    "SQLITE_BUSY": "another program is writing to it; try again",
+    "SQLITE_FULL": "free some disk space",
+    "SQLITE_CORRUPT": "restore a backup with `autoloop restore`",
+    "SQLITE_NOTADB": "restore a backup with `autoloop restore`",
+}
+
+
+class Locked(StorageTrouble):
+    """Another connection holds the write lock."""
+
+
+class Entry(NamedTuple):
+    """A row of the log, not yet decoded."""
+
+    seq: int
+    at: float
+    kind: str
+    version: int
+    body: str
+
+    def fact(self) -> Fact:
+        try:
+            upgrades = UPGRADES.get(self.kind, ())
+            if self.version > len(upgrades) + 1:
+                raise ValueError(f"version {self.version} is newer than this autoloop")
+            data = json.loads(self.body)
+            for upgrade in upgrades[self.version - 1 :]:
+                data = upgrade(data)
+            return codec.restore(KINDS[self.kind], data)
+        except (ValueError, TypeError, KeyError, AttributeError) as error:
+            raise Damaged(f"fact {self.seq} ({self.kind}) is damaged: {error}") from error
+
+
+def trouble(error: sqlite3.Error) -> StorageTrouble:
+    name = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+    fix = _FIXES.get(name, "check the disk and the file's permissions, then run `autoloop verify`")
+    return (Locked if name == "SQLITE_BUSY" else StorageTrouble)(f"database: {error}; {fix}")
+
+
+class Log:
+    def __init__(self, path: Path | str, clock: Callable[[], float] = time.time) -> None:
+        self.path, self.clock = path, clock
+        self.now = clock()
+        self.db = Database(sqlite3.connect(path, LOCK_WAIT_SECONDS), execute_plugins=False)
+        self.execute = self.db.conn.execute
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def _prepare(self) -> None:
+        found = self.value("pragma user_version")
+        schema.refuse_newer(self.path, found)
+        self.execute("pragma synchronous = full")
+        self.execute("pragma fullfsync = on")
+        if found == 0:
+            self._create()
+
+    def _create(self) -> None:
+        if self.path != TEMPORARY:
+            import filelock
+
+            # SQLite does not wait for a lock while it changes to WAL, so first users take turns.
+            with filelock.FileLock(f"{self.path}.lock"):
+                self.db.enable_wal()
+        with self.writing():
+            if self.value("pragma user_version") == 0:
+                self.db.executescript(schema.LASTING + schema.DERIVED)
+                self.execute(f"pragma application_id = {schema.APPLICATION_ID}")
+                self.execute(f"pragma user_version = {schema.FORMAT}")
+
+    def close(self) -> None:
+        self.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def writing(self) -> Iterator[float]:
+        """One durable transaction, or a savepoint inside one. Gives the time that its facts carry.
+
+        It begins IMMEDIATE: a deferred one that reads and then writes fails when another process writes.
+        """
+        nested = self.db.conn.in_transaction
+        try:
+            self.execute("savepoint step" if nested else "begin immediate")
+            try:
+                self.now = self.now if nested else self.clock()
+                yield self.now
+                self.execute("release step" if nested else "commit")
+            except BaseException:
+                # SQLite has already rolled back after some errors, a full disk among them.
+                if self.db.conn.in_transaction:
+                    for statement in ("rollback to step", "release step") if nested else ("rollback",):
+                        self.execute(statement)
+                raise
+        except sqlite3.OperationalError as error:
+            raise trouble(error) from error
+
+    @contextmanager
+    def reading(self) -> Iterator[float]:
+        """One consistent view across several queries."""
+        with self.db.atomic():
+            yield self.clock()
+
+    def append(self, fact: Fact) -> None:
+        kind = NAMES[type(fact)]
+        seq = self.execute(
+            "insert into facts (at, kind, version, body) values (?, ?, ?, ?)",
+            (self.now, kind, len(UPGRADES.get(kind, ())) + 1, codec.dump(fact)),
+        ).lastrowid
+        project(fact, self.db.conn, seq, self.now)
+
+    def value(self, sql: str, *parameters: Any) -> Any:
+        row = self.execute(sql, parameters).fetchone()
+        return row[0] if row else None
+
+    def column(self, sql: str, *parameters: Any) -> list[Any]:
+        return [row[0] for row in self.execute(sql, parameters)]
+
+    def next_id(self, table: str) -> int:
+        return int(self.value(f"select max(id) from {table}") or 0) + 1
+
+    def entries(self, after: int = 0) -> Iterator[Entry]:
+        return map(Entry._make, self.execute("select * from facts where seq > ? order by seq", (after,)))
+
+    def last_seq(self) -> int:
+        return int(self.value("select max(seq) from facts") or 0)
+
+    def entry(self, seq: int) -> Entry:
+        row = self.execute("select * from facts where seq = ?", (seq,)).fetchone()
+        if row is None:
+            raise Damaged(f"fact {seq} is missing from the log")
+        return Entry._make(row)
+
+    def mark(self, name: str) -> Any:
+        return json.loads(self.value("select value from marks where name = ?", name) or "null")
+
+    def set_mark(self, name: str, value: Any) -> None:
+        self.execute("insert or replace into marks values (?, ?)", (name, json.dumps(value)))

@@ -1,0 +1,78 @@
+"""The tables. Facts are the truth, projections are a fold of them, and marks are neither."""
+
+from ..model.errors import AutoloopError
+
+FORMAT = 1
+APPLICATION_ID = 0x616C6F70
+
+LASTING = """
+create table facts (
+    seq integer primary key, at real not null, kind text not null,
+    version integer not null, body text not null
+);
+create trigger facts_are_not_changed before update on facts
+    begin select raise(abort, 'the log is append-only'); end;
+create trigger facts_are_not_deleted before delete on facts
+    begin select raise(abort, 'the log is append-only'); end;
+create table marks (name text primary key, value text not null) without rowid;
+"""
+
+OWES_FOLLOWUP = "followup is not null and not running and question is null and not held"
+HAS_EVENTS = "waiting > 0 and followup is null and not running and question is null and not held"
+HAS_WORK = "(waiting > 0 or followup is not null)"
+
+PROJECTIONS = {
+    "config": """(one integer primary key, fact integer, digest text, error text)""",
+    "events": """(id integer primary key, fact integer, source text, key text, type text, subject text,
+        depth integer, chain text, run integer)""",
+    "threads": """(id integer primary key, rule text, source text, subject text, last_run integer,
+        running integer default 0, question integer, followup text, waiting integer default 0,
+        since integer, held integer default 0)""",
+    "queue": """(thread integer, event integer, primary key (thread, event)) without rowid""",
+    "runs": """(id integer primary key, thread integer, rule text, subject text, purpose text, after integer,
+        depth integer, chain text, outside integer, conversation text, day text, started real, ended real,
+        outcome text, handle text, stop text, ending text, spec text)""",
+    "rules": """(name text primary key, last_run integer, failures integer default 0) without rowid""",
+    "troubles": """(thread integer, cause text, primary key (thread, cause)) without rowid""",
+    "cards": """(id integer primary key, kind text, state text, cause text, run integer, thread integer,
+        opened real, due real, reminders integer default 0, answer text, card text)""",
+    "deliveries": """(notifier text, card integer, primary key (notifier, card)) without rowid""",
+    "holds": """(scope text, target text, cause text, since real, until real, hold text,
+        primary key (scope, target, cause)) without rowid""",
+    "ceilings": """(cause text primary key, ceiling real, until real) without rowid""",
+    "spend": """(period text, rule text, runs integer, usd real, estimated_usd real, tokens integer,
+        primary key (period, rule)) without rowid""",
+    "plugins": """(name text primary key, error text) without rowid""",
+    "notes": """(topic text primary key, at real, details text) without rowid""",
+}
+
+INDEXES = f"""
+create unique index events_by_key on events (source, key) where key is not null;
+create index events_by_run on events (run) where run is not null;
+create unique index routes on threads (rule, source, subject);
+create index threads_owing on threads (rule, since) where {OWES_FOLLOWUP};
+create index threads_ready on threads (rule, since) where {HAS_EVENTS};
+create index threads_with_work on threads (rule) where {HAS_WORK};
+create index runs_running on runs (id) where ended is null;
+create index runs_from_outside on runs (thread, started) where outside;
+create index runs_by_chain on runs (chain);
+create index runs_by_after on runs (after) where after is not null;
+create index troubles_by_cause on troubles (cause);
+create index cards_open on cards (kind, id) where state = 'open';
+create index cards_by_cause on cards (cause) where cause is not null;
+create index cards_by_run on cards (run) where run is not null;
+create index cards_due on cards (due) where due is not null;
+create index deliveries_by_card on deliveries (card);
+create index holds_by_cause on holds (cause);
+create index holds_by_until on holds (until) where until is not null;
+create index holds_by_since on holds (since) where until is not null;
+"""
+
+DERIVED = "".join(f"create table {name} {columns};" for name, columns in PROJECTIONS.items()) + INDEXES
+
+
+def refuse_newer(path: object, found: int) -> None:
+    if found > FORMAT:
+        raise AutoloopError(
+            f"{path} has format {found}, which is newer than this autoloop's {FORMAT}; upgrade autoloop"
+        )

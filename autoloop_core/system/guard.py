@@ -1,0 +1,104 @@
+"""Runs one program, and sees to it that none of its descendants outlives it or the daemon.
+
+    python -I -S guard.py LIFELINE PROGRAM [ARGUMENT ...]
+
+The daemon holds the only write end of the pipe LIFELINE. A byte on it asks for a polite stop, and an end
+of file means that the daemon is dead. The guard signals only children that it has not yet reaped, whose
+ids therefore cannot have been reused. On Linux it adopts orphans, so leaving the group is no escape.
+This file runs without site-packages, and imports little because every run waits for it.
+"""
+
+import os
+import select
+import signal
+import sys
+import time
+
+GRACE_SECONDS = 3
+COULD_NOT_START = 127
+PR_SET_CHILD_SUBREAPER = 36
+
+
+def reap(child: int) -> int | None:
+    """Collect whatever has died, and give the child's status if it is among them."""
+    while (dead := os.waitpid(-1, os.WNOHANG))[0]:
+        if dead[0] == child:
+            return dead[1]
+    return None
+
+
+def send(child: int, number: int) -> None:
+    """Signal the child's group, or the child alone if it has left it."""
+    try:
+        os.killpg(child, number)
+    except OSError:
+        os.kill(child, number)
+
+
+def watch(child: int, lifeline: int, signals: int) -> int:
+    """Wait for the child's status. It is killed when its grace is over or the daemon is gone."""
+    deadline = None
+    while (status := reap(child)) is None:
+        wait = None if deadline is None else max(0, deadline - time.monotonic())
+        ready = select.select([lifeline, signals], [], [], wait)[0]
+        if not ready or (lifeline in ready and not os.read(lifeline, 1)):
+            send(child, signal.SIGKILL)
+            os.kill(child, signal.SIGKILL)
+            return os.waitpid(child, 0)[1]
+        terminated = signals in ready and signal.SIGTERM in os.read(signals, 4096)
+        if deadline is None and (terminated or lifeline in ready):
+            send(child, signal.SIGTERM)
+            deadline = time.monotonic() + GRACE_SECONDS
+    return status
+
+
+def adopted() -> list[int]:
+    found = []
+    for name in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208
+        try:
+            with open(f"/proc/{name}/stat", "rb") as stat:  # noqa: PTH123
+                parent = int(stat.read().rpartition(b")")[2].split()[1])
+        except (OSError, IndexError):
+            continue
+        if parent == os.getpid():
+            found.append(int(name))
+    return found
+
+
+def end_orphans() -> None:
+    """Each death hands its own children to the guard, so go on until there are none."""
+    try:
+        while True:
+            if os.waitpid(-1, os.WNOHANG)[0]:
+                continue
+            for orphan in adopted():
+                os.kill(orphan, signal.SIGKILL)
+            os.waitpid(-1, 0)
+    except (ChildProcessError, PermissionError):
+        pass
+
+
+def main(lifeline: int, argv: list[str]) -> int:
+    os.set_inheritable(lifeline, False)
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    signals, signalled = os.pipe()
+    os.set_blocking(signalled, False)
+    signal.set_wakeup_fd(signalled)
+    for number in (signal.SIGCHLD, signal.SIGTERM):
+        signal.signal(number, lambda *_: None)
+    try:
+        ignored_by_python = (signal.SIGPIPE, signal.SIGXFSZ)
+        child = os.posix_spawnp(argv[0], argv, os.environ, setpgroup=0, setsigdef=ignored_by_python)
+    except OSError as error:
+        print(f"cannot start {argv[0]}: {error.strerror}", file=sys.stderr)
+        return COULD_NOT_START
+    code = os.waitstatus_to_exitcode(watch(child, lifeline, signals))
+    end_orphans()
+    return code if code >= 0 else 128 - code
+
+
+if __name__ == "__main__":
+    sys.exit(main(int(sys.argv[1]), sys.argv[2:]))
