@@ -1,0 +1,51 @@
+"""Answering and dismissing cards."""
+
+from ..decide import pausing
+from ..decide.cards import chosen, require_open, resumed_by
+from ..decide.ending import taken_up_anew
+from ..model.card import CardView, StoredCard
+from ..model.facts import CardClosed, FollowupSet, LimitRaised
+from ..store import cards, configs, holds, runs
+from ..store.log import Log
+from ..text.views import card_view
+from .recording import record
+from .steering import drop_threads
+
+
+def answer(log: Log, number: int, option: int | None, text: str | None) -> CardView:
+    with log.writing():
+        stored = cards.get(log, number)
+        choice = chosen(stored, option, text)
+        log.append(CardClosed(number, "answered", choice))
+        _carry_out(log, stored, choice)
+        return card_view(cards.get(log, number), configs.current(log).timezone)
+
+
+def dismiss(log: Log, numbers: list[int] | None) -> list[int]:
+    """Close cards unanswered, which frees their threads. None stands for every open notice."""
+    with log.writing():
+        if numbers is None:
+            numbers = [stored.id for stored in cards.open_of_kind(log, "notice")]
+        for number in dict.fromkeys(numbers):
+            require_open(cards.get(log, number))
+            log.append(CardClosed(number, "dismissed"))
+        return numbers
+
+
+def _carry_out(log: Log, stored: StoredCard, choice: str) -> None:
+    card, details = stored.card, stored.card.details
+    if card.thread and card.run:
+        if card.topic == "ask":
+            log.append(resumed_by(stored, card.thread, card.run, choice))
+        elif choice == "take_up":
+            log.append(FollowupSet(card.thread, taken_up_anew(runs.get(log, card.run))))
+        return
+    held = holds.with_cause(log, details["cause"])
+    if choice == "pause":
+        record(log, [pausing.pause(details["rule"], log.now, None)])
+    elif choice == "drop_chain":
+        drop_threads(log, [int(hold.target) for hold in held], details["cause"].partition(":")[2])
+    else:
+        if choice != "lift":
+            log.append(LimitRaised(details["cause"], details["used"] + details["cap"], details["until"]))
+        record(log, map(pausing.lifted, held))

@@ -1,0 +1,69 @@
+"""What the daemon records about itself and its plugins."""
+
+import os
+from typing import Any
+
+from ..decide import pausing
+from ..model.card import Card, CardView
+from ..model.facts import CardDelivered, Noted, PluginFailed, PluginRecovered
+from ..model.version import __version__
+from ..store import cards, configs, holds, runs
+from ..store.log import Log
+from ..text.views import card_view
+from .finishing import finish_abandoned
+from .recording import clear, record
+
+
+def daemon_started(log: Log) -> None:
+    """Take up what the last daemon left, and try held agents at once: a restart is often the fix."""
+    with log.writing() as now:
+        abandoned = runs.running(log)
+        for row in abandoned:
+            finish_abandoned(log, row)
+        if abandoned:
+            log.append(Noted("recovered", {"count": len(abandoned)}))
+        log.append(Noted("started", {"version": __version__}))
+        mendable = ("agent_login", "agent_missing", "agent_network")
+        record(log, [pausing.tried_now(hold, now) for hold in holds.every(log) if hold.topic in mendable])
+        tick(log, {})
+
+
+def tick(log: Log, details: dict[str, Any]) -> None:
+    with log.writing() as now:
+        log.set_mark("daemon", {"tick": now, "pid": os.getpid(), "version": __version__, **details})
+
+
+def note(log: Log, topic: str, details: dict[str, Any]) -> None:
+    with log.writing():
+        log.append(Noted(topic, details))
+
+
+def tell(log: Log, topic: str, details: dict[str, Any], cause: str | None = None) -> None:
+    with log.writing():
+        record(log, [Card(topic, details, cause=cause, notify=configs.current(log).notify)])
+
+
+def set_health(log: Log, name: str, error: str | None, quietly: bool = False) -> None:
+    """Only a change is logged, not every retry. `quietly` is for a fault that has its notice already."""
+    with log.writing():
+        before, cause = holds.failed_plugins(log).get(name), f"plugin:{name}"
+        if error and not before and not quietly:
+            tell(log, "plugin", {"name": name, "error": error}, cause)
+        if error != before:
+            log.append(PluginFailed(name, error) if error else PluginRecovered(name))
+        if not error:
+            clear(log, cause)
+
+
+def to_deliver(log: Log, notifier: str) -> list[tuple[int, str, CardView]]:
+    """Each waiting card, with a key that is the same on every try and new for a reminder."""
+    zone = configs.current(log).timezone
+    waiting = [cards.get(log, card) for card in cards.undelivered(log, notifier)]
+    return [
+        (card.id, f"{card.opened:.0f}-{card.id}-{card.reminders}", card_view(card, zone)) for card in waiting
+    ]
+
+
+def delivered(log: Log, card: int, notifier: str) -> None:
+    with log.writing():
+        log.append(CardDelivered(card, notifier))

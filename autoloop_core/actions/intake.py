@@ -1,0 +1,75 @@
+"""Taking events in."""
+
+from typing import Any
+
+from ..decide import routing
+from ..decide.envelope import parse_json, read_events
+from ..model.config import Rule
+from ..model.errors import BadInput
+from ..model.event import Event, Origin, Receipt
+from ..model.facts import EventReceived, EventRefused, ThreadOpened
+from ..model.ids import event_id
+from ..store import cards, configs, events, runs, threads
+from ..store.log import Log
+from .recording import record
+
+
+def submit(log: Log, source: str, given: Any, run: int | None = None) -> list[Receipt] | BadInput:
+    """Store envelopes, or JSON bytes of them, all or none. With `run`, they are that run's emits.
+
+    A refusal is returned and not raised, so that the caller's transaction keeps the fact of it.
+    """
+    with log.writing():
+        try:
+            origin, checked = screen(log, source, given, run)
+        except BadInput as refusal:
+            refuse(log, source, refusal)
+            return refusal
+        return accept(log, origin, checked)
+
+
+def screen(log: Log, source: str, given: Any, run: int | None) -> tuple[Origin, list[Event]]:
+    checked = read_events(parse_json(given, "the event") if isinstance(given, bytes) else given)
+    if run is None:
+        return Origin(source), checked
+    parent = runs.get(log, run)
+    routing.check_emits(parent.spec.rule, checked)
+    return routing.emitted_by(parent), checked
+
+
+def refuse(log: Log, source: str, refusal: BadInput) -> None:
+    with log.writing():
+        log.append(EventRefused(source, str(refusal)))
+
+
+def accept(log: Log, origin: Origin, checked: list[Event]) -> list[Receipt]:
+    rules, number, receipts = configs.current(log).rules, log.next_id("events"), []
+    for event in checked:
+        if event.id and (earlier := events.with_key(log, origin.source, event.id)):
+            receipts.append(Receipt(event_id(earlier), True, ()))
+            continue
+        wanted = routing.matching(rules, origin.source, event)
+        if wanted and routing.too_deep(origin):
+            _cut_off(log, origin, event, wanted[0])
+            wanted = []
+        name = event_id(number)
+        routed = tuple([_thread(log, rule.name, origin.source, event.subject) for rule in wanted])
+        chained = origin if origin.chain else Origin(origin.source, chain=name)
+        log.append(EventReceived(number, chained, event, routed))
+        receipts.append(Receipt(name, False, tuple([rule.name for rule in wanted])))
+        number += 1
+    return receipts
+
+
+def _thread(log: Log, rule: str, source: str, subject: str) -> int:
+    thread = threads.routed(log, rule, source, subject)
+    if thread is None:
+        thread = log.next_id("threads")
+        log.append(ThreadOpened(thread, rule, source, subject))
+    return thread
+
+
+def _cut_off(log: Log, origin: Origin, event: Event, rule: Rule) -> None:
+    notice = routing.cutoff_notice(origin, event, rule)
+    if notice.cause and not cards.latest_with_cause(log, notice.cause):
+        record(log, [notice])

@@ -1,0 +1,177 @@
+"""What `status`, `cards`, `runs` and `spend` show, as plain data."""
+
+from typing import Any
+
+from ..model import codec
+from ..model.calendar import day_of, month_of, stamp
+from ..model.card import CardView
+from ..model.config import Config, Rule
+from ..model.errors import Damaged
+from ..model.ids import run_id
+from ..model.run import Ending
+from ..store import cards, configs, holds, runs, spend, threads
+from ..store.log import Log
+from ..text import views
+
+MOST_LISTED = 20
+STALE_SECONDS = 90
+DAY = 86400
+View = dict[str, Any]
+
+
+def status(log: Log, daemon_is_running: bool) -> View:
+    with log.reading() as now:
+        config = configs.current(log)
+        zone, queued = config.timezone, threads.queued_by_rule(log)
+        under_way = [run_view(row, zone, daemon_is_running) for row in runs.running(log)]
+        notes = (
+            (at, views.note(topic, details, zone)) for topic, at, details in holds.notes_since(log, now - DAY)
+        )
+        return {
+            "daemon": _daemon(log, daemon_is_running, now),
+            "running": under_way if daemon_is_running else [],
+            "interrupted": [] if daemon_is_running else under_way,
+            "queued": sum(queued.values()),
+            "questions": [
+                views.card_view(card, zone)._asdict()
+                for card in cards.open_of_kind(log, "question", MOST_LISTED)
+            ],
+            "open_questions": cards.count_open(log, "question"),
+            "open_notices": cards.count_open(log, "notice"),
+            "held": _held(log, config, queued),
+            "rules": [_rule_view(log, rule, queued, zone) for rule in config.rules],
+            "spend": _totals(log, config, now),
+            "config_error": configs.file_state(log).error,
+            "plugins": [{"name": name, "error": error} for name, error in holds.failed_plugins(log).items()],
+            "undelivered": cards.undelivered_counts(log),
+            "notes": [{"at": stamp(at, zone), "text": text} for at, text in notes if text],
+        }
+
+
+def _daemon(log: Log, running: bool, now: float) -> View:
+    mark = log.mark("daemon") or {}
+    age = max(0, now - mark["tick"]) if mark else None
+    return {
+        "running": running,
+        "tick_age": None if age is None else round(age, 1),
+        "stalled": running and age is not None and age > STALE_SECONDS,
+        **{
+            key: mark.get(key) if running else None for key in ("pid", "version", "listening", "unauthorized")
+        },
+    }
+
+
+def held(log: Log) -> list[View]:
+    return _held(log, configs.current(log), threads.queued_by_rule(log))
+
+
+def _held(log: Log, config: Config, queued: dict[str, int]) -> list[View]:
+    zone = config.timezone
+    stored = [
+        {
+            "why": views.hold_reason(hold.topic, hold.details, zone),
+            "threads": count if hold.scope == "thread" else None,
+            "until": stamp(hold.until, zone) if hold.until else None,
+            "due": hold.due(log.clock()),
+            "way_out": views.way_out(hold, cards.open_with_cause(log, hold.cause)),
+        }
+        for hold, count in holds.one_per_cause(log)
+    ]
+    return stored + [
+        {
+            "why": views.hold_reason("rule_gone", {"rule": name}, zone),
+            "threads": count,
+            "until": None,
+            "due": False,
+            "way_out": f"put the rule back, or: autoloop drop {name}",
+        }
+        for name, count in queued.items()
+        if config.rule(name) is None
+    ]
+
+
+def _rule_view(log: Log, rule: Rule, queued: dict[str, int], zone: str) -> View:
+    holding = (
+        holds.on(log, "all") + holds.on(log, "rule", rule.name) + holds.on(log, "agent", rule.agent.name)
+    )
+    paused = any(hold.topic in ("paused", "failing") for hold in holding)
+    latest = runs.latest_of(log, rule.name)
+    return {
+        "name": rule.name,
+        "state": "paused" if paused else "held" if holding else "active",
+        "agent": rule.agent.name,
+        "permissions": rule.access.permissions,
+        "queued": queued.get(rule.name, 0),
+        "last_run": latest
+        and {"id": run_id(latest.id), "outcome": latest.outcome, "at": stamp(latest.started, zone)},
+    }
+
+
+def _totals(log: Log, config: Config, now: float) -> View:
+    day = day_of(now, config.timezone)
+    return {
+        "today": spend.of(log, day)._asdict(),
+        "month": spend.of(log, month_of(day))._asdict(),
+        "limits": config.limits._asdict(),
+    }
+
+
+def spending(log: Log, days: int) -> View:
+    with log.reading() as now:
+        config = configs.current(log)
+        rows = spend.by_day_and_rule(log, day_of(now - (days - 1) * DAY, config.timezone))
+        return _totals(log, config, now) | {
+            "days": [
+                {"day": day, "rule": rule, **spent._asdict(), "estimated": spent.estimated_usd > 0}
+                for day, rule, spent in rows
+            ]
+        }
+
+
+def card_list(log: Log, every: bool) -> list[CardView]:
+    with log.reading():
+        zone = configs.current(log).timezone
+        found = (
+            cards.every(log)
+            if every
+            else cards.open_of_kind(log, "question") + cards.open_of_kind(log, "notice")
+        )
+        return [views.card_view(card, zone) for card in found]
+
+
+def one_card(log: Log, number: int) -> CardView:
+    return views.card_view(cards.get(log, number), configs.current(log).timezone)
+
+
+def run_list(log: Log, most: int, daemon_is_running: bool) -> list[View]:
+    zone = configs.current(log).timezone
+    return [run_view(row, zone, daemon_is_running) for row in runs.newest(log, most)]
+
+
+def run_view(row: runs.Row, zone: str, daemon_is_running: bool) -> View:
+    try:
+        ending = codec.load(Ending, row.ending, f"run {run_id(row.id)}") if row.ending else None
+    except Damaged as error:
+        ending = Ending("unclear", str(error))
+    if row.ended is None:
+        # No process outlives the daemon, whatever the log has yet to record.
+        state = "running" if daemon_is_running else "interrupted"
+    else:
+        state = row.outcome if row.outcome in ("interrupted", "stopped") else "finished"
+    return {
+        "id": run_id(row.id),
+        "rule": row.rule,
+        "subject": row.subject,
+        "purpose": row.purpose,
+        "state": state,
+        "outcome": row.outcome,
+        "depth": row.depth,
+        "conversation": row.conversation,
+        "started": stamp(row.started, zone),
+        "seconds": None if row.ended is None else round(max(0, row.ended - row.started), 3),
+        "summary": ending and ending.summary,
+        "failure": ending and ending.failure,
+        "usage": ending and codec.plain(ending.usage),
+        "usd": ending and ending.usd,
+        "estimated": ending and ending.estimated,
+    }

@@ -1,0 +1,108 @@
+"""The person's hand on the work: stop, retry, drop, pause and resume."""
+
+from difflib import get_close_matches
+
+from ..decide import pausing
+from ..model.errors import BadInput
+from ..model.facts import EventsDropped, FailuresForgiven, FollowupSet, StopRequested
+from ..model.ids import card_id, run_id
+from ..model.run import Followup, Thread
+from ..store import cards, configs, events, holds, runs, threads
+from ..store.log import Log
+from .finishing import finish_abandoned
+from .recording import record
+
+
+def stop(log: Log, number: int, daemon_is_running: bool) -> None:
+    """End a run, or call off the run that would take it up."""
+    with log.writing():
+        row = runs.row(log, number)
+        if row.ended is None:
+            log.append(StopRequested(number, "stop"))
+            if not daemon_is_running:
+                finish_abandoned(log, row)
+            return
+        thread = threads.get(log, row.thread)
+        if not (thread.followup and thread.followup.after == number):
+            raise BadInput(f"{run_id(number)} has already ended ({row.outcome}); {_what_goes_on(thread)}")
+        log.append(FollowupSet(thread.id, None))
+        _lift_holds(log, thread.id)
+
+
+def retry(log: Log, number: int) -> None:
+    """Run it again with its events, under the rule as it is now."""
+    with log.writing():
+        run = runs.get(log, number)
+        thread = threads.get(log, run.thread)
+        if thread.followup and thread.followup.after == number:
+            _lift_holds(log, thread.id)
+            return
+        if thread.running or thread.question or thread.followup:
+            raise BadInput(f"the thread of {run_id(number)} is busy; {_what_goes_on(thread)}")
+        _require_rule(log, thread.rule)
+        log.append(FollowupSet(thread.id, Followup("again", number, run.spec.answer)))
+
+
+def _what_goes_on(thread: Thread) -> str:
+    if thread.question:
+        return f"answer its question, or close it with `autoloop dismiss {card_id(thread.question)}`"
+    if thread.last_run and (thread.running or thread.followup):
+        return f"`autoloop stop {run_id(thread.last_run)}` ends what its thread is doing"
+    return "`autoloop status` shows what is running"
+
+
+def drop(log: Log, rule: str, subject: str | None) -> int:
+    """Discard a rule's queued work, and give the number of threads that had some."""
+    with log.writing():
+        found = threads.with_work(log, rule)
+        if not found:
+            _require_rule(log, rule)
+        chosen = [thread for thread, about in found if subject in (None, about)]
+        drop_threads(log, chosen, None)
+        return len(chosen)
+
+
+def drop_threads(log: Log, chosen: list[int], chain: str | None) -> None:
+    """Discard what the threads have queued: all of it, or only what belongs to one chain."""
+    for thread in chosen:
+        if dropped := [event.id for event in events.queued(log, thread, -1) if chain in (None, event.chain)]:
+            log.append(EventsDropped(thread, tuple(dropped)))
+        if threads.owes_run(log, thread):
+            log.append(FollowupSet(thread, None))
+        _lift_holds(log, thread)
+
+
+def _lift_holds(log: Log, thread: int) -> None:
+    record(log, map(pausing.lifted, holds.on(log, "thread", str(thread))))
+
+
+def pause(log: Log, rule: str | None, until: float | None, at_once: bool = False) -> list[int]:
+    """Hold one rule or everything. Gives the runs that are ended for it, which go on after `resume`."""
+    with log.writing() as now:
+        if rule:
+            _require_rule(log, rule)
+        if until is not None and until <= now:
+            raise BadInput("that time has passed; give a later one, or a duration such as 2h")
+        log.append(pausing.pause(rule, now, until))
+        ended = [row.id for row in runs.running(log) if at_once and rule in (None, row.rule) and not row.stop]
+        record(log, [StopRequested(run, "pause") for run in ended])
+        return ended
+
+
+def resume(log: Log, rule: str | None) -> None:
+    with log.writing() as now:
+        if rule and not holds.on(log, "rule", rule):
+            _require_rule(log, rule)
+        if rule and runs.failures(log, rule):
+            log.append(FailuresForgiven(rule))
+        for hold in holds.every(log):
+            has_card = cards.open_with_cause(log, hold.cause) is not None
+            record(log, pausing.on_resume(hold, rule, has_card, now))
+
+
+def _require_rule(log: Log, name: str) -> None:
+    known = [rule.name for rule in configs.current(log).rules]
+    if name not in known:
+        close = get_close_matches(name.lower(), known, 1)
+        fix = f"did you mean {close[0]}?" if close else "`autoloop status` lists the rules"
+        raise BadInput(f"there is no rule {name[:80]!r}; {fix}")
