@@ -1,8 +1,10 @@
 """The base of every plugin's settings."""
 
-from typing import Annotated
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
 
 SECRET_KINDS = ("keyring", "env", "file", "command")
 
@@ -28,3 +30,23 @@ class Settings(BaseModel):
     """Settings are stored in the log, so anything secret must be a `Secret`."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        if isinstance(given, dict) and cls.model_config.get("extra") == "forbid":
+            refuse_unknown_keys(given, [field.alias or name for name, field in cls.model_fields.items()])
+        return given
+
+
+def refuse_unknown_keys(given: Iterable[str], known: list[str]) -> None:
+    for key in given:
+        if key not in known:
+            raise ValueError(f"unknown key `{key[:60]}`; {suggestion(key, known)}")
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    choices = list(known)
+    if close := get_close_matches(name[:60].lower(), choices, 1):
+        return f"did you mean `{close[0]}`?"
+    return f"the choices are {', '.join(choices)}" if choices else "there are none to choose from"

@@ -21,6 +21,9 @@ class Request(NamedTuple):
 class Source:
     """Override `run`, `receive` or both."""
 
+    needs_listener = False
+    """Whether it gets nothing without `[http]`."""
+
     async def run(self, context: Context) -> None:
         """Lasting work, such as polling. After an exception it is started again, with back-off."""
 

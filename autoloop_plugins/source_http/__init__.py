@@ -22,6 +22,8 @@ class HttpSettings(Settings):
 
 
 class HttpSource(Source):
+    needs_listener = True
+
     def __init__(self, settings: HttpSettings) -> None:
         self.settings = settings
 

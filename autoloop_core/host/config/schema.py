@@ -1,0 +1,125 @@
+"""The shape of config.toml."""
+
+import re
+from typing import Annotated, Any, Literal
+from unicodedata import normalize
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+
+from ...api.settings import Settings, is_secret_reference
+from ...model.config import Permissions, Tell
+from ...model.duration import seconds
+from ...model.errors import BadInput
+from ..environment import looks_secret
+
+
+def _tidy(value: Any) -> Any:
+    return normalize("NFKC", value).strip().lower() if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _duration(value: Any) -> float:
+    if not isinstance(value, str):
+        raise ValueError('give a duration with its unit, such as "60m"')
+    try:
+        return seconds(value)
+    except BadInput as error:
+        raise ValueError(str(error)) from None
+
+
+def _name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w.-]{0,63}", name):
+        raise ValueError("a name is up to 64 letters, digits and ._-")
+    return name
+
+
+def _variables(env: dict[str, str]) -> dict[str, str]:
+    for name, value in env.items():
+        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) or name.startswith("AUTOLOOP_"):
+            raise ValueError(f"`{name}` cannot be set; use letters, digits and _, and no AUTOLOOP_ prefix")
+        if looks_secret(name) and not is_secret_reference(value):
+            raise ValueError(f"{name} looks secret; use keyring:NAME, env:NAME, file:PATH or command:ARGS")
+    return env
+
+
+Tidy = BeforeValidator(_tidy)
+Text = Annotated[str, Field(min_length=1, pattern=r"^[^\x00]*$")]
+Texts = Annotated[list[Text], BeforeValidator(_listed)]
+Patterns = Annotated[Texts, Field(min_length=1)]
+Name = Annotated[str, AfterValidator(_name)]
+Count = Annotated[int, Field(gt=0, le=10**9), Tidy]
+Dollars = Annotated[float, Field(gt=0), Tidy]
+Duration = Annotated[float, Field(gt=0), BeforeValidator(_duration)]
+
+
+class LimitsTable(Settings):
+    concurrency: Count | None = None
+    timeout: Duration | None = None
+    usd_per_run: Dollars | None = None
+    usd_per_day: Dollars | None = None
+    usd_per_month: Dollars | None = None
+    runs_per_day: Count | None = None
+    runs_per_subject_hour: Count | None = None
+    runs_per_chain: Count | None = None
+    events_per_run: Count | None = None
+
+
+class HttpTable(Settings):
+    host: Text = "127.0.0.1"
+    port: Annotated[int, Field(ge=0, le=65535), Tidy] = 8737
+
+
+class InstanceTable(Settings):
+    """The other keys belong to the plugin. Without `use`, the entry's name is its type."""
+
+    model_config = ConfigDict(extra="allow")
+    use: Annotated[str, Tidy] | None = None
+
+
+class OnTable(Settings):
+    source: Patterns | None = None
+    type: Patterns | None = None
+    subject: Patterns | None = None
+
+
+class RuleTable(Settings):
+    on: OnTable
+    prompt: Text
+    agent: Text | None = None
+    model: Text | None = None
+    workdir: Text | None = None
+    permissions: Annotated[Permissions, Tidy] = "read"
+    network: bool = False
+    readable: Texts = Field(default_factory=list)
+    env: Annotated[dict[str, Text], AfterValidator(_variables)] = Field(default_factory=dict)
+    emits: Texts = Field(default_factory=list)
+    tell: Annotated[Tell, Tidy] = "signal"
+    notify: Texts | None = None
+    resume: bool = True
+    limits: LimitsTable | None = None
+
+
+class ConfigFile(BaseSettings):
+    model_config = SettingsConfigDict(extra="forbid", case_sensitive=True)
+
+    agent: Text | None = None
+    notify: Texts = Field(default_factory=list)
+    timezone: Text | None = None
+    language: Annotated[Literal["en", "ja", "zh"], Tidy] = "en"
+    limits: LimitsTable | None = None
+    http: HttpTable | None = None
+    agents: dict[Name, InstanceTable] = Field(default_factory=dict)
+    sources: dict[Name, InstanceTable] = Field(default_factory=dict)
+    notifiers: dict[Name, InstanceTable] = Field(default_factory=dict)
+    rules: dict[Name, RuleTable] = Field(default_factory=dict)
+
+    @classmethod
+    def settings_customise_sources(
+        cls, settings_cls: type[BaseSettings], init_settings: PydanticBaseSettingsSource, *_: Any, **__: Any
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """The file alone counts, so that a command and the daemon compile the same thing."""
+        return (init_settings,)

@@ -1,0 +1,116 @@
+"""The one task that writes the log. Whatever is waiting goes into one transaction, and one fsync."""
+
+import logging
+import sqlite3
+from collections.abc import Callable
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+
+import trio
+
+from ..actions import health
+from ..model.errors import StorageTrouble
+from ..store.log import Locked, Log
+
+P = ParamSpec("P")
+T = TypeVar("T")
+_LOCK_WAIT_SECONDS = 5
+_RETRY_SECONDS = 1
+logger = logging.getLogger("autoloop")
+
+
+class Bell:
+    """Tells waiting tasks that the state may have changed."""
+
+    def __init__(self) -> None:
+        self.next = trio.Event()
+
+    def ring(self) -> None:
+        rung, self.next = self.next, trio.Event()
+        rung.set()
+
+
+class _Job(Generic[T]):
+    value: T
+
+    def __init__(self, action: Callable[[Log], T]) -> None:
+        self.action = action
+        self.error: Exception | None = None
+        self.done = trio.Event()
+
+
+class Writer:
+    def __init__(self, log: Log) -> None:
+        self.log, self.bell = log, Bell()
+        self._jobs: list[_Job[Any]] = []
+        self._arrived = Bell()
+        self._trouble: tuple[float, str] | None = None
+        # SQLite's own wait for a lock would stop every task.
+        log.execute("pragma busy_timeout = 0")
+
+    async def do(self, action: Callable[Concatenate[Log, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run an action, and return once it is on disk. Raises `StorageTrouble` where it is not."""
+        job = _Job(lambda log: action(log, *args, **kwargs))
+        self._jobs.append(job)
+        self._arrived.ring()
+        await job.done.wait()
+        if job.error:
+            raise job.error
+        return job.value
+
+    async def insist(self, action: Callable[Concatenate[Log, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """For what must not be lost: wait for as long as the disk is full or the database locked."""
+        while True:
+            try:
+                return await self.do(action, *args, **kwargs)
+            except StorageTrouble:
+                await trio.sleep(_RETRY_SECONDS)
+
+    async def run(self) -> None:
+        while True:
+            if not self._jobs:
+                await self._arrived.next.wait()
+            await trio.lowlevel.checkpoint()
+            jobs, self._jobs = self._jobs, []
+            try:
+                await self._commit_when_free(jobs)
+            except (StorageTrouble, sqlite3.DatabaseError) as error:
+                self._fail(jobs, error)
+            for job in jobs:
+                job.done.set()
+
+    async def _commit_when_free(self, jobs: list[_Job[Any]]) -> None:
+        deadline, pause = trio.current_time() + _LOCK_WAIT_SECONDS, 0.001
+        while True:
+            try:
+                return self._commit(jobs)
+            except Locked:
+                if trio.current_time() > deadline:
+                    raise
+            await trio.sleep(pause)
+            pause = min(2 * pause, 0.05)
+
+    def _commit(self, jobs: list[_Job[Any]]) -> None:
+        log, changes = self.log, self.log.db.conn.total_changes
+        with log.writing() as now:
+            for job in jobs:
+                try:
+                    job.value, job.error = job.action(log), None
+                except (StorageTrouble, sqlite3.OperationalError):
+                    raise
+                except Exception as error:
+                    # The action's savepoint is undone, and the others in the group go on.
+                    job.error = error
+            if self._trouble:
+                since, error_text = self._trouble
+                health.tell(log, "storage", {"seconds": max(0, now - since), "error": error_text}, "storage")
+        self._trouble = None
+        if log.db.conn.total_changes != changes:
+            self.bell.ring()
+
+    def _fail(self, jobs: list[_Job[Any]], error: Exception) -> None:
+        if self._trouble is None:
+            logger.error("%s", error)
+            waited = _LOCK_WAIT_SECONDS if isinstance(error, Locked) else 0
+            self._trouble = (self.log.clock() - waited, str(error))
+        for job in jobs:
+            job.error = StorageTrouble(str(error))

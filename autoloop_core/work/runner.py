@@ -1,0 +1,112 @@
+"""One run, from its frozen spec to a checked result. Nothing that an agent plugin does escapes it."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, get_args
+
+import trio
+
+from ..actions import health
+from ..api import Agent
+from ..api.settings import is_secret_reference
+from ..host.context import Services
+from ..host.plugins import describe
+from ..model.errors import AutoloopError, BadInput, Unavailable
+from ..model.result import Failure, FailureKind, Result, Usage
+from ..model.run import Run
+from ..store import holds
+from ..text.prompts import prompt
+from ..text.views import duration
+from .input_file import write_input
+from .turn import RunTurn
+
+
+async def perform(services: Services, run: Run) -> tuple[Result, bool]:
+    """The result, and whether the agent remembers its conversations."""
+    rule = run.spec.rule
+    try:
+        agent: Agent = services.plugins.create("agent", rule.agent)
+    except (Exception, SystemExit) as error:
+        return _failed("missing", describe(error)), True
+    result = _failed("error", f"it was ended at its timeout of {duration(rule.limits.timeout)}")
+    with trio.move_on_after(rule.limits.timeout):
+        result = await _attempt(services, run, agent)
+    if result.text:
+        with suppress(OSError):
+            (services.home.run_folder(run.id) / "message.md").write_text(result.text, "utf-8", "replace")
+    return result, bool(getattr(agent, "remembers", True))
+
+
+async def _attempt(services: Services, run: Run, agent: Agent) -> Result:
+    try:
+        turn = await _prepare(services, run, agent)
+    except (Unavailable, OSError) as error:
+        return _failed("server", f"the run could not be prepared: {error}")
+    except AutoloopError as error:
+        return _failed("error", str(error))
+    crash = None
+    try:
+        agent.fit(turn.access)
+        result = _checked(await agent.run(turn))
+    except* Unavailable as errors:
+        result = _failed("missing", describe(errors))
+    except* BadInput as errors:
+        result = _failed("error", describe(errors))
+    except* (Exception, SystemExit) as errors:
+        crash = services.secrets.mask(describe(errors))
+        result = _failed("error", f"the agent's plugin crashed: {crash}")
+    name = services.plugins.label("agent", run.spec.rule.agent)
+    if crash or name in holds.failed_plugins(services.writer.log):
+        await services.writer.insist(health.set_health, name, crash, quietly=True)
+    return _masked(services, result)
+
+
+async def _prepare(services: Services, run: Run, agent: Agent) -> RunTurn:
+    rule, home = run.spec.rule, services.home
+    folder = Path(rule.folder)
+    if folder.is_relative_to(home.work):
+        folder.mkdir(parents=True, exist_ok=True)
+    if not folder.is_dir():
+        raise BadInput(f"there is no folder {folder}; make it, or mend the rule's `workdir`")
+    await write_input(services, run)
+    env = {
+        name: await services.secrets.get(value) if is_secret_reference(value) else value
+        for name, value in rule.env.items()
+    }
+    text = prompt(run.spec, home.input_file(run.id), getattr(agent, "remembers", True))
+    (home.run_folder(run.id) / "prompt.md").write_text(text, "utf-8")
+    return RunTurn(services, run, text, env)
+
+
+def _failed(kind: FailureKind, message: str) -> Result:
+    return Result(failure=Failure(kind, message))
+
+
+def _masked(services: Services, result: Result) -> Result:
+    mask, failure = services.secrets.mask, result.failure
+    return result._replace(
+        text=mask(result.text), failure=failure and failure._replace(message=mask(failure.message))
+    )
+
+
+def _checked(result: Any) -> Result:
+    if not (isinstance(result, Result) and isinstance(result.text, str)):
+        raise TypeError("`run` must return a Result")
+    usage, failure = result.usage, result.failure
+    if usage is not None and not (
+        isinstance(usage, Usage) and all(map(_is_amount, (*usage[:3], usage.usd or 0)))
+    ):
+        raise TypeError("`usage` must be a Usage of finite amounts, none below zero")
+    if failure is not None and not (
+        isinstance(failure, Failure)
+        and failure.kind in get_args(FailureKind)
+        and isinstance(failure.message, str)
+        and _is_amount(failure.reset_at or 0)
+    ):
+        raise TypeError("`failure` must be a Failure of a known kind")
+    return result._replace(memo=json.loads(json.dumps(result.memo)))
+
+
+def _is_amount(value: Any) -> bool:
+    return isinstance(value, int | float) and 0 <= value < 1e15

@@ -1,0 +1,86 @@
+"""The `Turn` that an agent plugin is handed."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import trio
+
+from ..actions import finishing
+from ..api import Exit
+from ..host import environment
+from ..host.context import Services
+from ..host.process import COULD_NOT_START, run_guarded
+from ..model.errors import Unavailable
+from ..model.ids import run_id
+from ..model.run import Run
+from ..system.strays import end_strays
+from ..text.terminal import one_line
+from .capture import Capture
+
+_LONGEST_HANDLE = 500
+
+
+class RunTurn:
+    def __init__(self, services: Services, run: Run, prompt: str, env: Mapping[str, str]) -> None:
+        home, rule, conversation = services.home, run.spec.rule, run.spec.conversation
+        self._services, self._run, self._input = services, run.id, home.input_file(run.id)
+        self.prompt, self.folder, self.access, self.model = prompt, Path(rule.folder), rule.access, rule.model
+        self.tools = True
+        self.usd = rule.limits.usd_per_run
+        self.conversation, self.handle, self.memo = conversation.id, conversation.handle, conversation.memo
+        self.run_folder = home.run_folder(run.id)
+        self.hidden = tuple(dict.fromkeys((Path.home().resolve(), home.data, home.config.parent)))
+        self.variables: Mapping[str, str] = {
+            **env,
+            **home.variables,
+            "AUTOLOOP_RUN": run_id(run.id),
+            "AUTOLOOP_CONVERSATION": conversation.id,
+            "AUTOLOOP_INPUT": str(self._input),
+        }
+
+    def inherited(self, *patterns: str) -> dict[str, str]:
+        session = environment.SESSION if self.access.permissions == "full" else ()
+        found = environment.inherited((*patterns, *session))
+        self._services.secrets.remember(
+            value for name, value in found.items() if environment.looks_secret(name)
+        )
+        return found
+
+    async def opened(self, handle: str) -> None:
+        if not (isinstance(handle, str) and handle.isprintable() and 0 < len(handle) <= _LONGEST_HANDLE):
+            raise ValueError("the conversation's id must be one short line of text")
+        if handle != self.handle:
+            await self._services.writer.insist(finishing.open_conversation, self._run, handle)
+
+    async def execute(
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        on_line: Callable[[str], Awaitable[bool]] | None = None,
+    ) -> Exit:
+        out, err = Capture(self.run_folder / "stdout.log"), Capture(self.run_folder / "stderr.log")
+        full_env, code = {**env, **self.variables, "PWD": str(self.folder)}, None
+        with closing(out), closing(err), trio.CancelScope() as scope:
+            sinks = (partial(self._take, out, on_line, scope), partial(self._take, err, None, scope))
+            escape = partial(end_strays, [self._input])
+            code = await run_guarded(argv, self.folder, full_env, self.prompt.encode(), sinks, escape)
+        if code == COULD_NOT_START and not out.tail():
+            cause = one_line(err.tail(), 300) or f"{argv[0]} exited with code {code}"
+            raise Unavailable(f"{cause}; install it, or put it on the daemon's PATH")
+        return Exit(code, out.tail(), err.tail())
+
+    async def _take(
+        self,
+        capture: Capture,
+        on_line: Callable[[str], Awaitable[bool]] | None,
+        scope: trio.CancelScope,
+        lines: bytes,
+    ) -> None:
+        text = self._services.secrets.mask(lines.decode(errors="replace"))
+        capture.add(text.encode())
+        for line in filter(None, text.split("\n")) if on_line else ():
+            if on_line and await on_line(line):
+                scope.cancel()
+                return
