@@ -1,0 +1,84 @@
+"""The entry point, and the one place where an error becomes a line and an exit code."""
+
+import sqlite3
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from ..model.errors import AutoloopError, BadInput
+from ..model.version import __version__
+from ..text.terminal import one_line
+
+# Each command is the function of its name, with a trailing _ where that name is taken.
+MODULES = {
+    "tryout": ("try",),
+    "setup": ("init", "check", "serve"),
+    "status": ("status", "spend"),
+    "emit": ("emit",),
+    "cards": ("cards", "answer", "dismiss"),
+    "history": ("runs", "why", "log"),
+    "steering": ("stop", "retry", "drop", "pause", "resume"),
+    "storage": ("verify", "rebuild", "backup", "restore"),
+    "plugins": ("plugins",),
+}
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"autoloop {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Hand events to a command-line agent, and come back only for a decision. Start with `autoloop try`."""
+
+
+def build(wanted: str | None = None) -> typer.Typer:
+    """Building a command costs time, so one that is named is built alone."""
+    app = typer.Typer(
+        callback=_root,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    commands = {name: module for module, names in MODULES.items() for name in names}
+    for name in [wanted] if wanted in commands else commands:
+        members = vars(import_module(f"{__package__}.{commands[name]}"))
+        command = members.get(f"{name}_") or members[name]
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        code = build(next(iter(arguments), None))(arguments or ["--help"], "autoloop", standalone_mode=False)
+    except typer.TyperException as error:
+        return _fail(f"{error.format_message()} See --help.", 2)
+    except typer.Abort:
+        return _fail("stopped", 1)
+    except (AutoloopError, OSError) as error:
+        return _fail(str(error), 2 if isinstance(error, BadInput) else 1)
+    except sqlite3.Error as error:
+        from ..store.log import trouble
+
+        return _fail(str(trouble(error)), 1)
+    return code if isinstance(code, int) else 0
+
+
+def _fail(message: str, code: int) -> int:
+    print(f"autoloop: {one_line(message, 2000)}", file=sys.stderr)
+    return code
+
+
+def main() -> None:
+    sys.exit(run(sys.argv[1:]))

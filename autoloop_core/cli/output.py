@@ -1,0 +1,63 @@
+"""Printing. Every text passes through `safe`, since most of it comes from agents and events."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from ..text.terminal import one_line, safe
+
+T = TypeVar("T")
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def say(text: str = "", colour: str | None = None, bold: bool = False) -> None:
+    plain = bool(os.environ.get("NO_COLOR")) or not (colour or bold)
+    typer.echo(safe(text) if plain else typer.style(safe(text), fg=colour, bold=bold))
+
+
+def show(as_json: bool, value: T, render: Callable[[T], None] | str) -> None:
+    if as_json:
+        print(json.dumps(value, indent=1))
+    elif isinstance(render, str):
+        say(render)
+    else:
+        render(value)
+
+
+def table(rows: Sequence[Sequence[Any]], head: Sequence[str] | None = None, indent: str = "") -> None:
+    """Columns are lined up by their width on screen. The last one takes the room that is left."""
+    cells = [
+        [one_line("" if cell is None else str(cell), 300) for cell in row]
+        for row in ([head] if head else []) + [*rows]
+    ]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    room = typer.get_terminal_size().columns - len(indent) - sum(widths[:-1]) - 2 * len(widths)
+    for position, (*first, last) in enumerate(cells):
+        padded = [cell + " " * (width - _width(cell)) for cell, width in zip(first, widths, strict=False)]
+        line = "  ".join([*padded, one_line(last, max(room, 20)) if sys.stdout.isatty() else last])
+        say(indent + line.rstrip(), bold=bool(head) and position == 0)
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def indented(text: str, indent: str = "    ") -> None:
+    for line in text.splitlines():
+        say(indent + line)
+
+
+def when(stamp: str | None) -> str:
+    return stamp[:16].replace("T", " ") if stamp else ""
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,58 @@
+"""What every command does around its action: find the home, catch up with the config, wake the daemon."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from ..model.errors import BadInput, StorageTrouble
+from ..system.home import Home
+
+if TYPE_CHECKING:
+    from ..store.log import Log
+
+
+class Session:
+    def __init__(self, home: Home, log: "Log") -> None:
+        from ..system.wake import daemon_is_running
+
+        self.home, self.log, self.daemon = home, log, daemon_is_running(home)
+
+    @property
+    def zone(self) -> str:
+        from ..store import configs
+
+        return configs.current(self.log).timezone
+
+    def if_down(self, what: str) -> str:
+        return "" if self.daemon else f" The daemon is not running, so {what} once you run `autoloop serve`."
+
+
+@contextmanager
+def session(home: Home | None = None) -> Iterator[Session]:
+    from ..actions.keeping import open_log
+    from ..host.config import reload
+    from ..system.wake import wake
+
+    home = home or Home.find()
+    with open_log(home) as log:
+        try:
+            if change := reload.pending_change(home, log, reload.read(home)):
+                # Reading still works on a full disk, and a command that writes will say what is wrong.
+                with suppress(StorageTrouble):
+                    change(log)
+            yield Session(home, log)
+        finally:
+            if log.db.conn.total_changes:
+                wake(home)
+
+
+def own_run() -> str | None:
+    return os.environ.get("AUTOLOOP_RUN") or None
+
+
+def for_the_person(command: str) -> None:
+    if own_run():
+        raise BadInput(
+            f"`{command}` speaks for the person, so a run may not use it; end with an `ask` report"
+        )

@@ -1,0 +1,72 @@
+"""What the daemon does by the clock: it notices a saved config and a jump in time, ticks, and prunes."""
+
+import logging
+import shutil
+from contextlib import suppress
+from functools import partial
+
+import trio
+
+from ..actions import health, keeping
+from ..host.config import reload
+from ..host.context import Services
+from ..model.errors import StorageTrouble
+from ..store import configs
+from .listener import Listener
+
+GLANCE_SECONDS = 2
+TICK_SECONDS = 30
+PRUNE_SECONDS = 3600
+JUMP_SECONDS = 30
+logger = logging.getLogger("autoloop")
+
+
+async def keep_time(
+    services: Services, listener: Listener, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED
+) -> None:
+    with suppress(StorageTrouble):
+        await services.writer.do(health.tick, listener.facts())
+    task_status.started()
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(_prune, services)
+        await _glance(services, listener)
+
+
+async def _glance(services: Services, listener: Listener) -> None:
+    writer, clock = services.writer, services.writer.log.clock
+    content, ticked, told = None, trio.current_time(), listener.facts()
+    # trio's clock stands still during sleep and ignores the setting of the time, so the two drift apart.
+    offset = clock() - trio.current_time()
+    while True:
+        await trio.sleep(GLANCE_SECONDS)
+        jump = clock() - trio.current_time() - offset
+        offset += jump
+        if abs(jump) > JUMP_SECONDS:
+            await writer.insist(
+                health.note, "clock_forward" if jump > 0 else "clock_back", {"seconds": abs(jump)}
+            )
+        if abs(jump) > 1 or trio.current_time() - ticked >= TICK_SECONDS or told != listener.facts():
+            ticked, told = trio.current_time(), listener.facts()
+            await writer.insist(health.tick, told)
+        if (latest := reload.read(services.home)) != content:
+            content = await _reload(services, latest)
+
+
+async def _reload(services: Services, content: bytes) -> bytes | None:
+    """Give the content that was dealt with. A file still being written is left for the next glance."""
+    home, writer = services.home, services.writer
+    await trio.sleep(0.1)
+    if reload.read(home) != content:
+        return None
+    if change := reload.pending_change(home, writer.log, content):
+        await writer.insist(change)
+        logger.info("%s", configs.file_state(writer.log).error or "the configuration is reloaded")
+    return content
+
+
+async def _prune(services: Services) -> None:
+    while True:
+        await trio.sleep(GLANCE_SECONDS)
+        for folder in keeping.old_run_folders(services.writer.log, services.home):
+            await trio.to_thread.run_sync(partial(shutil.rmtree, folder, ignore_errors=True))
+        await trio.sleep(PRUNE_SECONDS)

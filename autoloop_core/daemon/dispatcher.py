@@ -1,0 +1,56 @@
+"""Starts the runs that can start, and sees each to its recorded end."""
+
+import logging
+
+import trio
+
+from ..actions import dispatch, finishing
+from ..host.context import Services
+from ..model.ids import run_id
+from ..model.run import Run
+from ..store import runs
+from ..work.runner import perform
+
+# When the daemon stops, a run's end that cannot be written in this time is left to the next start.
+_LAST_WRITE_SECONDS = 3
+logger = logging.getLogger("autoloop")
+
+
+class Dispatcher:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._scopes: dict[int, trio.CancelScope] = {}
+
+    async def run(self) -> None:
+        writer = self._services.writer
+        async with trio.open_nursery() as nursery:
+            while True:
+                changed = writer.bell.next
+                look = await writer.insist(dispatch.look)
+                for run in look.started:
+                    self._scopes[run.id] = trio.CancelScope()
+                    nursery.start_soon(self._see_through, run)
+                for number in self._scopes.keys() & look.stopping:
+                    self._scopes[number].cancel()
+                # The clock task rings at least every 30 s, and at once when the wall clock jumps.
+                wait = float("inf") if look.next_due is None else max(0, look.next_due - writer.log.clock())
+                with trio.move_on_after(wait):
+                    await changed.wait()
+
+    async def _see_through(self, run: Run) -> None:
+        writer, began = self._services.writer, trio.current_time()
+        result, remembers, recorded = None, True, False
+        logger.info("%s started: %s (%s)", run_id(run.id), run.spec.rule.name, run.spec.purpose)
+        try:
+            with self._scopes[run.id]:
+                result, remembers = await perform(self._services, run)
+            await writer.insist(finishing.finish, run.id, result, trio.current_time() - began, remembers)
+            recorded = True
+        finally:
+            del self._scopes[run.id]
+            if not recorded:
+                with trio.move_on_after(_LAST_WRITE_SECONDS, shield=True):
+                    await writer.insist(
+                        finishing.finish, run.id, result, trio.current_time() - began, remembers
+                    )
+        logger.info("%s ended: %s", run_id(run.id), runs.row(writer.log, run.id).outcome)

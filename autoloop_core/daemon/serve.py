@@ -1,0 +1,83 @@
+"""The daemon: its start, the tasks that it keeps, and its end."""
+
+import logging
+import os
+import signal
+from contextlib import suppress
+
+import trio
+
+from ..actions import health
+from ..actions.keeping import open_log
+from ..host.config import reload
+from ..host.context import Services
+from ..host.plugins import Plugins
+from ..host.secrets import Secrets
+from ..host.writer import Writer
+from ..model.errors import StorageTrouble
+from ..store import configs, runs
+from ..store.log import Log
+from ..system import wake
+from ..system.home import Home
+from ..system.strays import end_strays
+from .clock import keep_time
+from .dispatcher import Dispatcher
+from .listener import Listener
+from .supervisor import Supervisor
+
+logger = logging.getLogger("autoloop")
+
+
+def serve(home: Home) -> None:
+    with open_log(home) as log, wake.sole_owner(home):
+        plugins = Plugins()
+        if change := reload.pending_change(home, log, reload.read(home), plugins):
+            change(log)
+        reload.require_config(log)
+        _recover(home, log)
+        services = Services(home, Writer(log), plugins, Secrets(home.config.parent))
+        listener = Listener(services)
+        listener.bind(configs.current(log).http)
+        trio.run(_run, services, listener)
+
+
+def _recover(home: Home, log: Log) -> None:
+    if abandoned := runs.running(log):
+        end_strays([home.input_file(row.id) for row in abandoned])
+    health.daemon_started(log)
+    if error := configs.file_state(log).error:
+        logger.warning("%s (the last good configuration stays in force)", error)
+    elif not configs.current(log).rules:
+        logger.warning("there are no rules yet; `autoloop init` writes a first %s", home.config)
+
+
+async def _run(services: Services, listener: Listener) -> None:
+    writer, dispatcher = services.writer, Dispatcher(services)
+    with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
+        async with trio.open_nursery() as outer:
+            outer.start_soon(writer.run)
+            async with trio.open_nursery() as tasks:
+                tasks.start_soon(dispatcher.run)
+                tasks.start_soon(Supervisor(services, listener).run)
+                await tasks.start(keep_time, services, listener)
+                tasks.start_soon(_hear_wake_ups, services)
+                logger.info("serving %s", services.home.data)
+                await anext(signals)
+                logger.info("stopping")
+                tasks.cancel_scope.cancel()
+            with trio.move_on_after(1), suppress(StorageTrouble):
+                await writer.do(health.note, "stopped", {})
+            outer.cancel_scope.cancel()
+
+
+async def _hear_wake_ups(services: Services) -> None:
+    pipe = wake.listen(services.home)
+    try:
+        while True:
+            # The first ring covers a command that came while nothing was listening yet.
+            services.writer.bell.ring()
+            await trio.lowlevel.wait_readable(pipe)
+            with suppress(BlockingIOError):
+                os.read(pipe, 65536)
+    finally:
+        os.close(pipe)

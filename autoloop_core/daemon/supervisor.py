@@ -1,0 +1,98 @@
+"""Keeps one task for each configured source and notifier, and one for the listener. Each fails alone."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+import trio
+
+from ..actions import health
+from ..host.context import PluginContext, Services
+from ..host.plugins import describe
+from ..model.config import Config, Instance
+from ..store import configs, holds
+from .delivery import deliver
+from .listener import Listener
+
+LISTENER = "listener"
+FIRST_RETRY_SECONDS = 1
+LONGEST_RETRY_SECONDS = 300
+Job = Callable[[], Awaitable[None]]
+logger = logging.getLogger("autoloop")
+
+
+class Supervisor:
+    def __init__(self, services: Services, listener: Listener) -> None:
+        self._services, self._listener = services, listener
+        self._tasks: dict[str, tuple[Any, trio.CancelScope]] = {}
+
+    async def run(self) -> None:
+        writer, config = self._services.writer, None
+        async with trio.open_nursery() as nursery:
+            while True:
+                changed, latest = writer.bell.next, configs.current(writer.log)
+                if latest is not config:
+                    config = latest
+                    await self._follow(config, nursery)
+                await changed.wait()
+
+    async def _follow(self, config: Config, nursery: trio.Nursery) -> None:
+        """Only what changed is started again."""
+        wanted = self._wanted(config)
+        for name, (settings, scope) in list(self._tasks.items()):
+            if name not in wanted or wanted[name][0] != settings:
+                scope.cancel()
+                del self._tasks[name]
+        for name in wanted.keys() - self._tasks.keys():
+            self._tasks[name] = (wanted[name][0], scope := trio.CancelScope())
+            nursery.start_soon(self._supervise, name, wanted[name][1], scope)
+        writer = self._services.writer
+        agents = {self._services.plugins.label("agent", agent): agent for agent in config.agents}
+        for name in holds.failed_plugins(writer.log).keys() - wanted.keys() | agents.keys():
+            await writer.insist(health.set_health, name, agents[name].error if name in agents else None)
+
+    def _wanted(self, config: Config) -> dict[str, tuple[Any, Job]]:
+        label = self._services.plugins.label
+        wanted: dict[str, tuple[Any, Job]] = {}
+        for source in config.sources:
+            wanted[label("source", source)] = (source, partial(self._run_source, source))
+        for notifier in config.notifiers:
+            wanted[label("notifier", notifier)] = (notifier, partial(deliver, self._services, notifier))
+        if config.http:
+            wanted[LISTENER] = (config.http, partial(self._listener.serve, config.http))
+        return wanted
+
+    async def _run_source(self, instance: Instance) -> None:
+        source = self._listener.source(instance)
+        await source.run(PluginContext(self._services, instance.name))
+
+    async def _supervise(self, name: str, job: Job, scope: trio.CancelScope) -> None:
+        writer, wait = self._services.writer, FIRST_RETRY_SECONDS
+        with scope:
+            while True:
+                began, error = trio.current_time(), None
+                try:
+                    await self._run_watched(name, job, 2 * wait)
+                except* (Exception, SystemExit) as errors:
+                    error = self._services.secrets.mask(describe(errors))
+                if error != holds.failed_plugins(writer.log).get(name):
+                    logger.warning("%s: %s", name, error or "working again")
+                    await writer.insist(health.set_health, name, error)
+                if error is None:
+                    return
+                lasted = trio.current_time() - began > 2 * LONGEST_RETRY_SECONDS
+                wait = FIRST_RETRY_SECONDS if lasted else min(2 * wait, LONGEST_RETRY_SECONDS)
+                await trio.sleep(wait)
+
+    async def _run_watched(self, name: str, job: Job, probation: float) -> None:
+        """A job counts as well again once it has lasted. The time grows, so a flapping one stops telling."""
+
+        async def pass_probation() -> None:
+            await trio.sleep(probation)
+            await self._services.writer.insist(health.set_health, name, None)
+
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(pass_probation)
+            await job()
+            nursery.cancel_scope.cancel()

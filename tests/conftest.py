@@ -1,0 +1,37 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.home import TestHome
+from tests.support.world import World
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def home(tmp_path):
+    made = TestHome(tmp_path)
+    yield made
+    made.close()
+
+
+@pytest.fixture
+def world():
+    """Whatever a test does to it, a replay of its log must give the same state."""
+    made = World()
+    with made.log:
+        yield made
+        assert made.verify() == []
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """In CI every program is installed, so a skipped test is a fault."""
+    report = yield
+    if report.skipped and os.environ.get("AUTOLOOP_TEST_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"skipped, which is not allowed here: {report.longrepr}"
+    return report
