@@ -3,10 +3,11 @@
 import json
 import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from autoloop_core.api import Access, BadInput, Turn
+from autoloop_core.api import Access, BadInput, Result, Turn
 
 from .codex_login import find_login
 from .codex_output import CodexOutput
@@ -42,6 +43,7 @@ UNCONFINED_FEATURES = (
     "skill_mcp_dependency_install",
     "tool_suggest",
 )
+MOUNT_POINTS = (".git", ".codex", ".agents", ".aws")
 NO_TOOLS = {"features.shell_tool": False, "features.view_image": False, "web_search": "disabled"}
 
 
@@ -113,6 +115,17 @@ class CodexAgent(VendorAgent):
             raise BadInput(
                 'Codex is not known to hide your home on Windows; use WSL 2, or permissions = "full"'
             )
+
+    async def run(self, turn: Turn) -> Result:
+        """Ended during a command, Codex leaves the empty folders that its sandbox mounted over."""
+        names = MOUNT_POINTS if turn.access.permissions == "edit" else ()
+        absent = [turn.folder / name for name in names if not (turn.folder / name).exists()]
+        try:
+            return await super().run(turn)
+        finally:
+            for place in absent:
+                with suppress(OSError):
+                    place.rmdir()
 
     def launch(self, turn: Turn, env: dict[str, str], scratch: Path) -> Launch:
         login = find_login(turn, self.passed)

@@ -17,6 +17,7 @@ VARIABLES = (
     "CODEX_API_KEY",
     "CODEX_ACCESS_TOKEN",
     "CODEX_CA_CERTIFICATE",
+    "DBUS_SESSION_BUS_ADDRESS",  # for a login kept in the keyring
 )
 KEYS = (
     "model",

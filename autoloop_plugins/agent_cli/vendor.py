@@ -77,7 +77,7 @@ class VendorAgent(Agent):
         env["PATH"] = os.pathsep.join(map(str, search_path(env.get("PATH", os.defpath))))
         output = self.output(turn)
         # Not in the run's folder: sockets are made here, and their paths must be short.
-        with TemporaryDirectory(prefix="al", ignore_cleanup_errors=True) as scratch:
+        with TemporaryDirectory(prefix="autoloop-", ignore_cleanup_errors=True) as scratch:
             try:
                 launch = self.launch(turn, env, real(scratch))
             except BadInput as error:

@@ -145,6 +145,10 @@ class MockModel(ThreadingHTTPServer):
         """One request as text. It holds the whole conversation so far."""
         return json.dumps(self.requests[index], ensure_ascii=False)
 
+    def tools(self):
+        """The names of the tools that the latest request offered at its top level."""
+        return {tool.get("name") or tool["type"] for tool in self.requests[-1].get("tools") or []}
+
     def close(self):
         self.closing.set()
         self.shutdown()

@@ -19,6 +19,9 @@ def report(outcome="done", summary="Finished.", **more):
     return Say(f"```autoloop\n{json.dumps({'outcome': outcome, 'summary': summary, **more})}\n```")
 
 
+ASK = report("ask", ask={"title": "Which way?", "options": ["Take the bridge", "Take the ferry"]})
+
+
 def write(path, text, mode=0o644):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
@@ -31,13 +34,13 @@ class RealAgent:
 
     def __init__(self, person, url):
         self.person, self.url = person, url
-        # Named in full, so that the machine's own copy is never the one that runs.
         self.program = PROGRAMS / self.name
         if not self.program.exists():
             pytest.skip(f"{self.name} is not in {PREFIX}; run .ci/install-agents")
         found = {helper: shutil.which(helper) for helper in self.helpers}
         if missing := [helper for helper, path in found.items() if not path]:
             pytest.skip(f"install {' and '.join(missing)}; .ci/install-agents does so for the sandbox")
+        # The prefix comes first, so the machine's own copy is never the one that runs.
         folders = [PROGRAMS, *(Path(path).parent for path in found.values()), "/usr/bin", "/bin"]
         self.env = {"HOME": str(person), "PATH": os.pathsep.join(map(str, folders))}
         self.set_up()
@@ -47,6 +50,7 @@ class Claude(RealAgent):
     name = "claude"
     helpers = ("bwrap", "socat") if sys.platform == "linux" else ()
     instruction_file = "CLAUDE.md"
+    web_tool = "WebFetch"
     too_long = Refuse(400, "prompt is too long: 300000 tokens > 200000 maximum")
 
     def set_up(self, **settings):
@@ -60,6 +64,8 @@ class Claude(RealAgent):
 
     def shell(self, command):
         return Call("Bash", {"command": command})
+
+    plain_shell = shell
 
     def read_file(self, path):
         return Call("Read", {"file_path": str(path)})
@@ -98,6 +104,7 @@ class Codex(RealAgent):
     name = "codex"
     helpers = ("node",)
     instruction_file = "AGENTS.md"
+    web_tool = "web_search"
     too_long = Refuse(400, details={"code": "context_length_exceeded"})
 
     def set_up(self, top="", provider='env_key = "MOCK_KEY"'):
@@ -122,6 +129,10 @@ class Codex(RealAgent):
 
     def shell(self, command):
         return self._tool("exec_command", {"cmd": command})
+
+    def plain_shell(self, command):
+        """For the older models, which call it directly."""
+        return Call("exec_command", {"cmd": command})
 
     def read_file(self, path):
         return self._tool("view_image", {"path": str(path)})

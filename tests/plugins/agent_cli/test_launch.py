@@ -3,6 +3,7 @@
 import json
 import sys
 import tomllib
+from itertools import pairwise
 
 import pytest
 
@@ -54,6 +55,18 @@ async def test_secrets_in_a_codex_provider_stay_out_of_argv(create, turn):
     assert turn.env[provider["env_key"]] == "hush-1"
     assert turn.env[provider["env_http_headers"]["X-Key"]] == "hush-2"
     assert "hush" not in str(turn.argv)
+
+
+async def test_a_turn_without_tools_gets_none_even_at_full(create, turn):
+    turn.tools, turn.access = False, Access("full", network=True)
+    await create("claude").run(turn)
+    assert turn.argv[turn.argv.index("--tools") + 1] == ""
+    assert "--strict-mcp-config" in turn.argv
+    await create("codex").run(turn)
+    given = tomllib.loads("\n".join(value for flag, value in pairwise(turn.argv) if flag == "-c"))
+    assert (given["features"]["shell_tool"], given["web_search"]) == (False, "disabled")
+    assert given["permissions"]["autoloop"]["filesystem"][str(turn.folder)] == "read"
+    assert "--ignore-user-config" in turn.argv
 
 
 def test_toml_round_trips():
