@@ -18,6 +18,7 @@ from ..model.errors import StorageTrouble
 from ..store import configs, runs
 from ..store.log import Log
 from ..system import wake
+from ..system.guard import GRACE_SECONDS
 from ..system.home import Home
 from ..system.strays import end_strays
 from .clock import keep_time
@@ -43,7 +44,7 @@ def serve(home: Home) -> None:
 
 def _recover(home: Home, log: Log) -> None:
     if abandoned := runs.running(log):
-        end_strays([home.input_file(row.id) for row in abandoned])
+        end_strays([home.input_file(row.id) for row in abandoned], GRACE_SECONDS + 0.5)
     health.daemon_started(log)
     if error := configs.file_state(log).error:
         logger.warning("%s (the last good configuration stays in force)", error)

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import trio
 
-GUARD = str(Path(__file__).parent.parent / "system" / "guard.py")
-COULD_NOT_START = 127
+from ..system import guard
+
 LONGEST_LINE = 16 << 20
-_GUARD_WAIT_SECONDS = 6
+_GUARD_WAIT_SECONDS = guard.GRACE_SECONDS + 3
 
 Sink = Callable[[bytes], Awaitable[None]]
 """Takes whole lines of a stream, several at a time."""
@@ -33,7 +33,7 @@ async def run_guarded(
     guard_end, lifeline = os.pipe()
     with open(guard_end, "rb", 0) as theirs, open(lifeline, "wb", 0) as ours:  # noqa: PTH123
         process = await trio.lowlevel.open_process(
-            [sys.executable, "-I", "-S", GUARD, str(guard_end), *argv],
+            [sys.executable, "-I", "-S", guard.__file__, str(guard_end), *argv],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -47,8 +47,7 @@ async def run_guarded(
             return await _exchange(process, stdin, sinks)
         finally:
             with trio.CancelScope(shield=True):
-                with suppress(OSError):
-                    ours.write(b".")
+                ours.close()
                 await _end(process, on_escape)
 
 

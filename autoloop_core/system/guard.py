@@ -2,9 +2,9 @@
 
     python -I -S guard.py LIFELINE PROGRAM [ARGUMENT ...]
 
-The daemon holds the only write end of the pipe LIFELINE. A byte on it asks for a polite stop, and an end
-of file means that the daemon is dead. The guard signals only children that it has not yet reaped, whose
-ids therefore cannot have been reused. On Linux it adopts orphans, so leaving the group is no escape.
+The daemon holds the only write end of the pipe LIFELINE, so an end of file on it means that the daemon
+wants the program stopped, or is dead. The guard signals only children that it has not yet reaped, whose ids
+therefore cannot have been reused. On Linux it adopts orphans, so leaving the group is no escape.
 This file runs without site-packages, and imports little because every run waits for it.
 """
 
@@ -14,7 +14,7 @@ import signal
 import sys
 import time
 
-GRACE_SECONDS = 3
+GRACE_SECONDS = 2
 COULD_NOT_START = 127
 PR_SET_CHILD_SUBREAPER = 36
 
@@ -36,19 +36,19 @@ def send(child: int, number: int) -> None:
 
 
 def watch(child: int, lifeline: int, signals: int) -> int:
-    """Wait for the child's status. It is killed when its grace is over or the daemon is gone."""
-    deadline = None
+    """Wait for the child's status. Once it is asked to stop, it has a grace in which to tidy up."""
+    deadline, heard = None, [lifeline, signals]
     while (status := reap(child)) is None:
         wait = None if deadline is None else max(0, deadline - time.monotonic())
-        ready = select.select([lifeline, signals], [], [], wait)[0]
-        if not ready or (lifeline in ready and not os.read(lifeline, 1)):
+        ready = select.select(heard, [], [], wait)[0]
+        if not ready or wait == 0:
             send(child, signal.SIGKILL)
             os.kill(child, signal.SIGKILL)
             return os.waitpid(child, 0)[1]
         terminated = signals in ready and signal.SIGTERM in os.read(signals, 4096)
         if deadline is None and (terminated or lifeline in ready):
             send(child, signal.SIGTERM)
-            deadline = time.monotonic() + GRACE_SECONDS
+            deadline, heard = time.monotonic() + GRACE_SECONDS, [signals]
     return status
 
 

@@ -1,6 +1,7 @@
 """Processes of a run that its guard could not end: the guard was killed, or the system adopts no orphans."""
 
 import os
+import time
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
@@ -23,8 +24,13 @@ def processes_of(input_files: Collection[Path]) -> "list[psutil.Process]":
     return found
 
 
-def end_strays(input_files: Collection[Path]) -> None:
+def end_strays(input_files: Collection[Path], patience: float = 0) -> None:
+    """With `patience`, a guard that is still at work has the time to finish."""
     import psutil
+
+    deadline = time.monotonic() + patience
+    while time.monotonic() < deadline and processes_of(input_files):
+        time.sleep(0.05)
 
     # Later passes catch what was forked during an earlier one.
     for _ in range(20):

@@ -11,10 +11,11 @@ from ..actions import finishing
 from ..api import Exit
 from ..host import environment
 from ..host.context import Services
-from ..host.process import COULD_NOT_START, run_guarded
+from ..host.process import run_guarded
 from ..model.errors import Unavailable
 from ..model.ids import run_id
 from ..model.run import Run
+from ..system.guard import COULD_NOT_START
 from ..system.strays import end_strays
 from ..text.terminal import one_line
 from .capture import Capture
@@ -43,6 +44,7 @@ class RunTurn:
     def inherited(self, *patterns: str) -> dict[str, str]:
         session = environment.SESSION if self.access.permissions == "full" else ()
         found = environment.inherited((*patterns, *session))
+        found |= {name: value for name, value in self.variables.items() if name in found}
         self._services.secrets.remember(
             value for name, value in found.items() if environment.looks_secret(name)
         )
@@ -61,7 +63,7 @@ class RunTurn:
         on_line: Callable[[str], Awaitable[bool]] | None = None,
     ) -> Exit:
         out, err = Capture(self.run_folder / "stdout.log"), Capture(self.run_folder / "stderr.log")
-        full_env, code = {**env, **self.variables, "PWD": str(self.folder)}, None
+        full_env, code = {**self.variables, **env, "PWD": str(self.folder)}, None
         with closing(out), closing(err), trio.CancelScope() as scope:
             sinks = (partial(self._take, out, on_line, scope), partial(self._take, err, None, scope))
             escape = partial(end_strays, [self._input])
