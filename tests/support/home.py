@@ -68,7 +68,8 @@ class TestHome:
         argv = json.dumps([sys.executable, "-I", "-S", str(STUB), str(self.calls_folder)])
         self.configure(
             f'agent = "stub"\ntimezone = "UTC"\n{top}\n[agents.stub]\nuse = "command"\nargv = {argv}\n'
-            f'[rules.work]\non = {{ type = "*" }}\nprompt = "Do the work."\npermissions = "full"\n{rule}\n{tables}'
+            '[rules.work]\non = { type = "*" }\nprompt = "Do the work."\npermissions = "full"\n'
+            f"{rule}\n{tables}"
         )
 
     def run(self, *arguments, stdin="", env=None, code=0):
