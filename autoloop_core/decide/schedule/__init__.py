@@ -1,0 +1,16 @@
+"""Schedules: making one from text, and when it fires. Times are seconds since the epoch."""
+
+from .making import make
+from .slots import is_once, next_after, runs_per_day, shortest_gap, slots_between, upcoming
+from .zones import moment
+
+__all__ = [
+    "is_once",
+    "make",
+    "moment",
+    "next_after",
+    "runs_per_day",
+    "shortest_gap",
+    "slots_between",
+    "upcoming",
+]
