@@ -1,0 +1,128 @@
+"""Whether the phrases found are about the loop or about the task, and what is left as the mission.
+
+"Every hour" schedules "check the queue every hour", but not "find the job that runs every hour".
+"""
+
+import re
+from typing import NamedTuple
+
+from .folding import LITERAL, Folded
+from .grammar import LIMITS, TIMING, Declined, Language, Token
+
+_SEPARATORS = " \t\n\u3000,;:.!-–—、。，；：！"
+_NEED_SETTING_OFF = {"span", "times", "since", "zone", "confirm"}
+
+
+class Run(NamedTuple):
+    """Phrases that stand together, from `start` to `end` of the folded text."""
+
+    tokens: list[Token]
+    start: int
+    end: int
+    opens: bool
+    closes: bool
+
+    @property
+    def names(self) -> set[str]:
+        return set().union(*(token.names for token in self.tokens))
+
+
+def find_runs(text: str, tokens: list[Token], language: Language) -> list[Run]:
+    groups: list[list[Token]] = []
+    for token in (token for token in tokens if not token.phrase.kept):
+        if groups and re.fullmatch(f"(?:{language.glue}){{0,6}}", text[groups[-1][-1].end : token.start]):
+            groups[-1].append(token)
+        else:
+            groups.append([token])
+    return [_run(text, group, language) for group in groups]
+
+
+def _run(text: str, tokens: list[Token], language: Language) -> Run:
+    start, end = tokens[0].start, tokens[-1].end
+    if tail := re.match(language.tail, text[end:]):
+        end += tail.end()
+    opening = re.search(f"(?:^|{language.stop}) ?((?:{language.lead}){{0,3}})$", text[:start])
+    carrier = f"(?:{language.carrier})?" if opening else ""
+    closing = re.match(f"{carrier}(?= ?(?:{language.stop}|$))", text[end:])
+    if opening and closing:
+        start, end = opening.start(1), end + closing.end()
+    if text[start - 1 : start] == "(" and text[end : end + 1] == ")":
+        start, end = start - 1, end + 1
+    elif text.count("(", start, end) > text.count(")", start, end) and text[end : end + 1] == ")":
+        end += 1
+    return Run(tokens, start, end, bool(opening), bool(closing))
+
+
+def check_places(text: str, tokens: list[Token], runs: list[Run], language: Language) -> None:
+    """Declines unless every run is plainly about the loop."""
+    for run in runs:
+        if not (run.opens and run.closes):
+            _check_attached(text, tokens, run, language)
+        if "confirm" in run.names and _is_amid_the_task(text, tokens, run):
+            raise Declined
+    attached = [run for run in runs if run.names & TIMING and not (run.opens and run.closes)]
+    # "Every Monday send the report at 9" is the one way in which the timing may be split.
+    if attached[1:] and not (
+        attached[0].names & {"every", "repeats", "months"}
+        and [(run.names, run.closes) for run in attached[1:]] == [({"clocks"}, True)]
+    ):
+        raise Declined
+    if attached and attached[0].opens and _follows_a_task(text, tokens, attached[0], language):
+        raise Declined
+
+
+def _check_attached(text: str, tokens: list[Token], run: Run, language: Language) -> None:
+    clause = re.split(language.stop, text[: run.start])[-1]
+    after = len(text) - len(text[run.end :].lstrip())
+    if not run.opens and (
+        run.tokens[0].names & _NEED_SETTING_OFF or re.search(language.binds_before, clause)
+    ):
+        raise Declined
+    task_follows = any(token.start == after and not token.names for token in tokens)
+    if not (run.closes or task_follows) and re.compile(language.binds_after).match(text, after):
+        raise Declined
+    if not (run.opens or run.closes or re.match(language.inside, text[after:])):
+        raise Declined
+    if not run.closes and not run.names & TIMING and run.names & (LIMITS | _NEED_SETTING_OFF):
+        raise Declined
+
+
+def _is_amid_the_task(text: str, tokens: list[Token], run: Run) -> bool:
+    """In "check the PRs, no confirmation, just merge them" it is the merge that needs none."""
+    task = _hide(text, tokens, " ")
+    return all(re.search(r"\w", side) for side in (task[: run.start], task[run.end :]))
+
+
+def _follows_a_task(text: str, tokens: list[Token], run: Run, language: Language) -> bool:
+    """In "fix it, and tomorrow at 9 deploy" the time governs only the second half."""
+    marked = _hide(text, [token for token in tokens if not token.phrase.kept], " ")
+    marked = _hide(marked, [token for token in tokens if "tell" in token.names], "\0")
+    clauses = re.split(language.stop, marked[: run.start])[:-1]
+    idle = f"(?:{language.lead}|{language.glue}){{0,6}}|.*\0.*|.*(?:{language.topic})"
+    return not all(re.fullmatch(idle, clause.strip()) for clause in clauses)
+
+
+def _hide(text: str, tokens: list[Token], mark: str) -> str:
+    for token in tokens:
+        text = text[: token.start] + mark * (token.end - token.start) + text[token.end :]
+    return text
+
+
+def unread(text: str, tokens: list[Token]) -> str:
+    """The text with a placeholder for each phrase that was found."""
+    return re.sub(f"{LITERAL}+", LITERAL, _hide(text, tokens, LITERAL))
+
+
+def mission(folded: Folded, runs: list[Run]) -> str:
+    """The person's own words without the runs, and without the punctuation that set those off."""
+    ends = [run.start for run in runs] + [len(folded.text)]
+    words = folded.source(0, ends[0])
+    for run, end in zip(runs, ends[1:], strict=True):
+        rest = folded.source(run.end, end)
+        if run.opens:
+            words += re.sub(rf"^(?:[{re.escape(_SEPARATORS)}](?![\w/])|[\s,、。，；：！]|[;:]\b)+", "", rest)
+        elif run.closes:
+            words = words.rstrip() + rest
+        else:
+            words += rest.lstrip()
+    return words.rstrip(_SEPARATORS).strip()
