@@ -1,15 +1,18 @@
 """Answering and dismissing cards."""
 
 from ..decide import pausing
-from ..decide.cards import chosen, require_open, resumed_by
+from ..decide.cards import chosen, kept_with_mission, require_open, resumed_by
 from ..decide.ending import taken_up_anew
+from ..decide.telling import PROFILE
+from ..model.calendar import day_of
 from ..model.card import CardView, StoredCard
 from ..model.facts import CardClosed, FollowupSet, LimitRaised
-from ..store import cards, configs, holds, runs
+from ..store import cards, configs, holds, loops, runs
 from ..store.log import Log
 from ..text.views import card_view
+from . import jobs
 from .recording import record
-from .steering import drop_threads
+from .steering import drop_threads, lift_pause
 
 
 def answer(log: Log, number: int, option: int | None, text: str | None) -> CardView:
@@ -37,8 +40,16 @@ def _carry_out(log: Log, stored: StoredCard, choice: str) -> None:
     if card.thread and card.run:
         if card.topic == "ask":
             log.append(resumed_by(stored, card.thread, card.run, choice))
+            if job := loops.get(log, details["rule"]):
+                day = day_of(log.now, configs.current(log).timezone)
+                log.append(kept_with_mission(job, details["title"], choice, day))
         elif choice == "take_up":
             log.append(FollowupSet(card.thread, taken_up_anew(runs.get(log, card.run))))
+        return
+    if choice.startswith(PROFILE):
+        jobs.edit(log, details["rule"], None, None, None, profile=choice.removeprefix(PROFILE))
+        jobs.reschedule(log, details["rule"], "now")
+        lift_pause(log, details["rule"])
         return
     held = holds.with_cause(log, details["cause"])
     if choice == "pause":

@@ -6,6 +6,7 @@ from ..model.config import Config
 from ..model.facts import ConfigLoaded, ConfigRejected
 from ..store import configs, holds
 from ..store.log import Log
+from . import jobs, rules
 from .recording import clear, record
 
 _CAUSE = "config"
@@ -18,9 +19,10 @@ def adopt(log: Log, digest: str, config: Config) -> None:
             return
         log.append(ConfigLoaded(digest, config))
         clear(log, _CAUSE)
+        jobs.follow_file(log, config)
         for hold in holds.every(log):
             if "limit" in hold.details and limits.outdated(
-                hold.details, config, config.rule(hold.details["rule"])
+                hold.details, config, rules.find(log, config, hold.details["rule"])
             ):
                 record(log, [pausing.lifted(hold)])
             elif hold.topic == "agent_missing":

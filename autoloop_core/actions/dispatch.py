@@ -1,144 +1,33 @@
-"""One look at the state: what has fallen due, and which runs can start. A run is on disk before it starts."""
+"""One look at the state: what has fallen due, and what the daemon should now start or stop."""
 
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from ..decide import admission, drafting, limits, pausing
+from ..decide import pausing
 from ..decide.cards import when_due
-from ..model.calendar import day_of, month_of
-from ..model.config import Config, Rule
-from ..model.errors import AutoloopError, StorageTrouble
-from ..model.facts import RunStarted
-from ..model.run import Conversation, Run, RunSpec, Thread
-from ..store import cards, configs, events, holds, runs, spend, threads
+from ..model.config import Rule
+from ..model.run import Run
+from ..store import cards, configs, holds, loops, runs
 from ..store.log import Log
+from . import planning, timers
 from .recording import record
-
-# A look is one transaction on the daemon's only thread, so it leaves the rest of a big job to the next.
-_MOST_PER_LOOK = 200
-_Step = Literal["started", "next thread", "next rule"]
+from .starting import start_runs
 
 
 class Look(NamedTuple):
     started: list[Run]
     stopping: list[int]
+    checks: list[Rule]
     next_due: float | None
 
 
 def look(log: Log) -> Look:
     with log.writing() as now:
-        record(log, [pausing.lifted(hold) for hold in holds.due(log, now) if hold.scope != "agent"])
-        record(log, [when_due(card, now) for card in cards.due(log, now, _MOST_PER_LOOK)])
-        rows = runs.running(log)
         config = configs.current(log)
-        started = _Dispatcher(log, config, rows).fill() if len(rows) < config.limits.concurrency else []
-        due = [moment for moment in (holds.next_due(log, now), cards.next_due(log)) if moment is not None]
-        return Look(started, [row.id for row in rows if row.stop], min(due, default=None))
-
-
-def fresh_conversation() -> Conversation:
-    from uuid import uuid4
-
-    return Conversation(str(uuid4()))
-
-
-class _Dispatcher:
-    """Answers and other owed runs go first, and within each kind the rules take turns."""
-
-    def __init__(self, log: Log, config: Config, running: list[runs.Row]) -> None:
-        self.log, self.config, self.now = log, config, log.now
-        self.free = config.limits.concurrency - len(running)
-        self.running = list(self._rules_of(running))
-        # Writers that wait for a folder keep later readers out of it, or they might wait for ever.
-        self.waiting: list[Rule] = []
-        self.started: list[Run] = []
-
-    def _rules_of(self, running: list[runs.Row]) -> Iterator[Rule]:
-        for row in running:
-            try:
-                yield runs.get(self.log, row.id).spec.rule
-            except AutoloopError:
-                continue
-
-    def fill(self) -> list[Run]:
-        while len(self.started) < self.free and self._start_one():
-            pass
-        return self.started
-
-    def _start_one(self) -> bool:
-        self.waiting.clear()
-        for owing in (True, False):
-            for rule in threads.ready_rules(self.log, owing):
-                if holds.on(self.log, "all"):
-                    return False
-                if not holds.on(self.log, "rule", rule) and self._start_from(rule, owing):
-                    return True
-        return False
-
-    def _start_from(self, rule: str, owing: bool) -> bool:
-        for thread in threads.ready(self.log, rule, owing):
-            try:
-                step = self._try(threads.get(self.log, thread))
-            except StorageTrouble:
-                raise
-            except AutoloopError as error:
-                record(self.log, pausing.for_damage(thread, rule, str(error), self.config.notify, self.now))
-                continue
-            if step != "next thread":
-                return step == "started"
-        return False
-
-    def _try(self, thread: Thread) -> _Step:
-        current = self.config.rule(thread.rule)
-        # Most looks find the same rule still blocked, so that is asked before any event is read.
-        if not thread.followup and not (current and self._has_room(current)):
-            return "next rule"
-        spec = self._draft(thread, current)
-        if thread.followup and not self._has_room(spec.rule):
-            # An owed run keeps its old agent and folder, so the next thread may differ.
-            alike = current and (current.agent, current.folder) == (spec.rule.agent, spec.rule.folder)
-            return "next rule" if alike else "next thread"
-        if gauge := self._limit_reached(spec, thread):
-            return "next thread" if gauge.scope == "thread" else "next rule"
-        run = Run(self.log.next_id("runs"), thread.id, spec, self.now)
-        self.log.append(RunStarted(run.id, thread.id, day_of(self.now, self.config.timezone), spec))
-        self.started.append(run)
-        self.running.append(spec.rule)
-        return "started"
-
-    def _has_room(self, rule: Rule) -> bool:
-        agent_holds = holds.on(self.log, "agent", rule.agent.name)
-        if not admission.rule_has_room(rule, self.running):
-            return False
-        if not admission.agent_is_free(rule, agent_holds, self.running, self.now):
-            return False
-        if admission.folder_is_free(rule, self.running + self.waiting):
-            return True
-        if admission.writes(rule):
-            self.waiting.append(rule)
-        return False
-
-    def _draft(self, thread: Thread, current: Rule | None) -> RunSpec:
-        queued = events.queued(self.log, thread.id, (current or self.config).limits.events_per_run)
-        if thread.followup:
-            last = runs.get(self.log, thread.followup.after)
-            spec = drafting.for_followup(thread.followup, current, last, queued, fresh_conversation())
-        elif current and queued:
-            previous = runs.get(self.log, thread.last_run) if thread.last_run else None
-            spec = drafting.for_events(thread, current, previous, queued, fresh_conversation())
-        else:
-            raise AutoloopError(f"the events that thread {thread.id} waits for are missing")
-        return spec._replace(language=self.config.language)
-
-    def _limit_reached(self, spec: RunSpec, thread: Thread) -> limits.Gauge | None:
-        log, now, rule = self.log, self.now, spec.rule
-        day = day_of(now, self.config.timezone)
-        used = spend.used(log, day, rule.name, thread.id, spec.chain, now)
-        gauge = limits.first_reached(
-            spec, self.config, used, lambda cause: spend.ceiling(log, cause, now), now
-        )
-        if gauge:
-            period = month_of(day) if gauge.limit == "usd_per_month" else day
-            spender = spend.biggest(log, period, gauge.limit == "runs_per_day") or rule.name
-            record(log, limits.held_by(gauge, rule, thread.id, spender, now))
-        return gauge
+        record(log, [pausing.lifted(hold) for hold in holds.due(log, now) if hold.scope != "agent"])
+        record(log, [when_due(card, now) for card in cards.due(log, now, timers.MOST_PER_LOOK)])
+        timers.advance(log, config)
+        running = planning.end_forgotten(log, runs.running(log))
+        started, checks = start_runs(log, config, running), timers.waiting_checks(log, config)
+        moments = (holds.next_due(log, now), cards.next_due(log), loops.next_due(log))
+        next_due = min((moment for moment in moments if moment is not None), default=None)
+        return Look(started, [row.id for row in running if row.stop], checks, next_due)

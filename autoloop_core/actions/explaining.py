@@ -11,9 +11,9 @@ from ..store.log import Log
 from ..system.home import Home
 from ..text.prompts import prompt
 from ..text.views import card_view
-from .dispatch import fresh_conversation
 from .intake import screen
-from .overview import View, run_view
+from .run_views import View, run_view
+from .starting import fresh_conversation
 
 
 def why(log: Log, home: Home, number: int, daemon_is_running: bool) -> View:
@@ -80,7 +80,12 @@ def dry_run(log: Log, home: Home, source: str, given: Any, run: int | None) -> l
             spec = drafting.for_events(
                 Thread(0, rule.name, event.subject), rule, None, queued, fresh_conversation()
             )
-            text = prompt(spec._replace(language=config.language), home.input_file(log.next_id("runs")), True)
+            text = prompt(
+                spec._replace(language=config.language),
+                home.input_file(log.next_id("runs")),
+                True,
+                log.clock(),
+            )
             shown.append(
                 {"type": event.type, "rule": rule.name, "agent": rule.agent.name, "model": rule.model}
                 | {"folder": rule.folder, **rule.access._asdict(), "prompt": text}

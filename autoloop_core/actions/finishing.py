@@ -1,16 +1,19 @@
 """Recording what a run does: the conversation that it opens, and its end."""
 
 from ..decide import routing
-from ..decide.ending import Scene, end_run
+from ..decide.ending import end_run
+from ..decide.scene import Scene
 from ..model.card import Card
 from ..model.errors import Damaged
 from ..model.facts import ConversationOpened, RunEnded
+from ..model.loop import QUESTION_SOURCE
 from ..model.result import Result
-from ..model.run import Ending
-from ..store import configs, holds, runs, threads
+from ..model.run import Ending, Run
+from ..store import configs, holds, loops, runs, threads
 from ..store.log import Log
-from .intake import accept
+from .intake import accept, thread_for
 from .recording import clear, record
+from .timers import send_helpers
 
 
 def open_conversation(log: Log, run: int, handle: str) -> None:
@@ -26,19 +29,30 @@ def finish(log: Log, number: int, result: Result | None, seconds: float, remembe
             return
         failures = runs.failures(log, row.rule)
         try:
-            run = runs.get(log, number)
+            run, job = runs.get(log, number), loops.get(log, row.rule)
         except Damaged as error:
             notice = Card("damaged", {"error": str(error)}, notify=config.notify)
             record(log, [RunEnded(number, Ending("failed", str(error)), failures), notice])
             return
-        agent_holds = tuple(holds.on(log, "agent", run.spec.rule.agent.name))
-        troubles = threads.troubles(log, run.thread)
-        scene = Scene(run, result, seconds, now, config.timezone, remembers, failures, agent_holds)
-        decisions, emitted = end_run(scene)
-        record(log, decisions)
+        rule, troubles = run.spec.rule, tuple(threads.troubles(log, run.thread))
+        agent_holds = tuple(holds.on(log, "agent", rule.agent.name))
+        waits = _question_thread(log, run)
+        verdict = end_run(
+            Scene(run, result, seconds, now, config, remembers, failures, agent_holds, troubles, job, waits)
+        )
+        record(log, verdict.decisions)
         for cause in troubles:
             clear(log, cause)
-        accept(log, routing.emitted_by(run), list(emitted))
+        accept(log, routing.emitted_by(run), list(verdict.emit))
+        send_helpers(log, run, verdict.helpers)
+
+
+def _question_thread(log: Log, run: Run) -> int | None:
+    """A fixed loop's rounds go on while its question is open, so that waits on a thread of its own."""
+    if run.spec.rule.kind != "fixed":
+        return run.thread
+    side = threads.get(log, thread_for(log, run.spec.rule.name, QUESTION_SOURCE, ""))
+    return None if side.question or side.followup else side.id
 
 
 def finish_abandoned(log: Log, row: runs.Row) -> None:

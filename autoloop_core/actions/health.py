@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 from ..decide import pausing
+from ..decide.loops import PLANNING
 from ..model.card import Card, CardView
 from ..model.facts import CardDelivered, Noted, PluginFailed, PluginRecovered
 from ..model.version import __version__
@@ -12,12 +13,18 @@ from ..store.log import Log
 from ..text.views import card_view
 from .finishing import finish_abandoned
 from .recording import clear, record
+from .timers import follow_clock
+
+
+def abandoned_runs(log: Log) -> list[runs.Row]:
+    """What is running as a daemon starts, but for planning, which a command runs."""
+    return [row for row in runs.running(log) if row.rule != PLANNING]
 
 
 def daemon_started(log: Log) -> None:
     """Take up what the last daemon left, and try held agents at once: a restart is often the fix."""
     with log.writing() as now:
-        abandoned = runs.running(log)
+        abandoned = abandoned_runs(log)
         for row in abandoned:
             finish_abandoned(log, row)
         if abandoned:
@@ -25,12 +32,24 @@ def daemon_started(log: Log) -> None:
         log.append(Noted("started", {"version": __version__}))
         mendable = ("agent_login", "agent_missing", "agent_network")
         record(log, [pausing.tried_now(hold, now) for hold in holds.every(log) if hold.topic in mendable])
+        follow_clock(log)
         tick(log, {})
 
 
 def tick(log: Log, details: dict[str, Any]) -> None:
     with log.writing() as now:
         log.set_mark("daemon", {"tick": now, "pid": os.getpid(), "version": __version__, **details})
+
+
+def set_mark(log: Log, name: str, value: Any) -> None:
+    with log.writing():
+        log.set_mark(name, value)
+
+
+def clock_jumped(log: Log, seconds: float) -> None:
+    with log.writing():
+        log.append(Noted("clock_forward" if seconds > 0 else "clock_back", {"seconds": abs(seconds)}))
+        follow_clock(log)
 
 
 def note(log: Log, topic: str, details: dict[str, Any]) -> None:

@@ -53,7 +53,7 @@ def accept(log: Log, origin: Origin, checked: list[Event]) -> list[Receipt]:
             _cut_off(log, origin, event, wanted[0])
             wanted = []
         name = event_id(number)
-        routed = tuple([_thread(log, rule.name, origin.source, event.subject) for rule in wanted])
+        routed = tuple([thread_for(log, rule.name, origin.source, event.subject) for rule in wanted])
         chained = origin if origin.chain else Origin(origin.source, chain=name)
         log.append(EventReceived(number, chained, event, routed))
         receipts.append(Receipt(name, False, tuple([rule.name for rule in wanted])))
@@ -61,7 +61,15 @@ def accept(log: Log, origin: Origin, checked: list[Event]) -> list[Receipt]:
     return receipts
 
 
-def _thread(log: Log, rule: str, source: str, subject: str) -> int:
+def enqueue(log: Log, rule: str, origin: Origin, event: Event) -> None:
+    """An event of the core's own, which goes straight to one rule."""
+    number, thread = log.next_id("events"), thread_for(log, rule, origin.source, event.subject)
+    log.append(
+        EventReceived(number, origin._replace(chain=origin.chain or event_id(number)), event, (thread,))
+    )
+
+
+def thread_for(log: Log, rule: str, source: str, subject: str) -> int:
     thread = threads.routed(log, rule, source, subject)
     if thread is None:
         thread = log.next_id("threads")

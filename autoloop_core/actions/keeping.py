@@ -12,6 +12,7 @@ from ..store.log import Log
 from ..system.home import Home
 from ..system.wake import sole_owner
 
+LOOP_FILES = "loop files"  # the mark up to which they are written
 KEPT_RUNS = 1000
 KEPT_SECONDS = 14 * 86400
 
@@ -48,10 +49,15 @@ def restore(home: Home, source: Path) -> tuple[Path, bool]:
         with Log(incoming) as log, log.writing() as now:
             pending = bool(threads.queued_by_rule(log) or runs.running(log))
             log.append(Noted("restored", {}))
+            log.set_mark(LOOP_FILES, 0)
             if pending:
                 log.append(pausing.pause(None, now, None))
         # Run ids start again from the backup's, so the run folders go with the database that they belong to.
-        for old in (*(Path(f"{home.database}{suffix}") for suffix in ("-wal", "-shm", "")), home.runs):
+        for old in (
+            *(Path(f"{home.database}{suffix}") for suffix in ("-wal", "-shm", "")),
+            home.runs,
+            home.loops,
+        ):
             if old.exists():
                 old.rename(kept / old.name)
         incoming.rename(home.database)

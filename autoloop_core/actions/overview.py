@@ -1,22 +1,18 @@
 """What `status`, `cards`, `runs` and `spend` show, as plain data."""
 
-from typing import Any
-
-from ..model import codec
 from ..model.calendar import day_of, month_of, stamp
 from ..model.card import CardView
 from ..model.config import Config, Rule
-from ..model.errors import Damaged
 from ..model.ids import run_id
-from ..model.run import Ending
-from ..store import cards, configs, holds, runs, spend, threads
+from ..store import cards, configs, holds, loops, runs, spend, threads
 from ..store.log import Log
 from ..text import views
+from . import job_views, rules
+from .run_views import View, run_view
 
 MOST_LISTED = 20
 STALE_SECONDS = 90
 DAY = 86400
-View = dict[str, Any]
 
 
 def status(log: Log, daemon_is_running: bool) -> View:
@@ -39,7 +35,9 @@ def status(log: Log, daemon_is_running: bool) -> View:
             "open_questions": cards.count_open(log, "question"),
             "open_notices": cards.count_open(log, "notice"),
             "held": _held(log, config, queued),
-            "rules": [_rule_view(log, rule, queued, zone) for rule in config.rules],
+            "rules": [_rule_view(log, rule, queued, zone) for rule in config.rules if not rule.kind],
+            "loops": job_views.listing(log, False, daemon_is_running, MOST_LISTED),
+            "live_loops": loops.live_totals(log)[0],
             "spend": _totals(log, config, now),
             "config_error": configs.file_state(log).error,
             "plugins": [{"name": name, "error": error} for name, error in holds.failed_plugins(log).items()],
@@ -86,19 +84,15 @@ def _held(log: Log, config: Config, queued: dict[str, int]) -> list[View]:
             "way_out": f"put the rule back, or: autoloop drop {name}",
         }
         for name, count in queued.items()
-        if config.rule(name) is None
+        if rules.find(log, config, name) is None
     ]
 
 
 def _rule_view(log: Log, rule: Rule, queued: dict[str, int], zone: str) -> View:
-    holding = (
-        holds.on(log, "all") + holds.on(log, "rule", rule.name) + holds.on(log, "agent", rule.agent.name)
-    )
-    paused = any(hold.topic in ("paused", "failing") for hold in holding)
     latest = runs.latest_of(log, rule.name)
     return {
         "name": rule.name,
-        "state": "paused" if paused else "held" if holding else "active",
+        "state": rules.state_of(log, rule.name, rule),
         "agent": rule.agent.name,
         "permissions": rule.access.permissions,
         "queued": queued.get(rule.name, 0),
@@ -146,32 +140,3 @@ def one_card(log: Log, number: int) -> CardView:
 def run_list(log: Log, most: int, daemon_is_running: bool) -> list[View]:
     zone = configs.current(log).timezone
     return [run_view(row, zone, daemon_is_running) for row in runs.newest(log, most)]
-
-
-def run_view(row: runs.Row, zone: str, daemon_is_running: bool) -> View:
-    try:
-        ending = codec.load(Ending, row.ending, f"run {run_id(row.id)}") if row.ending else None
-    except Damaged as error:
-        ending = Ending("unclear", str(error))
-    if row.ended is None:
-        # No process outlives the daemon, whatever the log has yet to record.
-        state = "running" if daemon_is_running else "interrupted"
-    else:
-        state = row.outcome if row.outcome in ("interrupted", "stopped") else "finished"
-    return {
-        "id": run_id(row.id),
-        "rule": row.rule,
-        "subject": row.subject,
-        "purpose": row.purpose,
-        "state": state,
-        "outcome": row.outcome,
-        "depth": row.depth,
-        "conversation": row.conversation,
-        "started": stamp(row.started, zone),
-        "seconds": None if row.ended is None else round(max(0, row.ended - row.started), 3),
-        "summary": ending and ending.summary,
-        "failure": ending and ending.failure,
-        "usage": ending and codec.plain(ending.usage),
-        "usd": ending and ending.usd,
-        "estimated": ending and ending.estimated,
-    }

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..decide.cards import first_due
 from ..model.card import Card
-from ..model.facts import CardClosed, CardOpened, Fact, HoldLifted
+from ..model.facts import CardClosed, CardOpened, CauseCleared, Fact, HoldLifted
 from ..store import cards, holds
 from ..store.log import Log
 
@@ -14,8 +14,9 @@ def record(log: Log, decisions: Iterable[Fact]) -> None:
         if isinstance(decision, Card):
             _open(log, decision)
             continue
-        log.append(decision)
-        if isinstance(decision, HoldLifted):
+        if not isinstance(decision, CauseCleared):
+            log.append(decision)
+        if isinstance(decision, HoldLifted | CauseCleared):
             clear(log, decision.cause)
 
 

@@ -1,16 +1,17 @@
 """The person's hand on the work: stop, retry, drop, pause and resume."""
 
-from difflib import get_close_matches
-
 from ..decide import pausing
+from ..decide.slots import first_timer
 from ..model.errors import BadInput
-from ..model.facts import EventsDropped, FailuresForgiven, FollowupSet, StopRequested
+from ..model.facts import CauseCleared, EventsDropped, FailuresForgiven, FollowupSet, LoopTimed, StopRequested
 from ..model.ids import card_id, run_id
+from ..model.loop import Job, Timer
 from ..model.run import Followup, Thread
-from ..store import cards, configs, events, holds, runs, threads
+from ..store import cards, events, holds, loops, runs, threads
 from ..store.log import Log
 from .finishing import finish_abandoned
 from .recording import record
+from .rules import require_rule
 
 
 def stop(log: Log, number: int, daemon_is_running: bool) -> None:
@@ -39,7 +40,9 @@ def retry(log: Log, number: int) -> None:
             return
         if thread.running or thread.question or thread.followup:
             raise BadInput(f"the thread of {run_id(number)} is busy; {_what_goes_on(thread)}")
-        _require_rule(log, thread.rule)
+        require_rule(log, thread.rule)
+        if run.spec.rule.role == "helper" or loops.state(log, thread.rule) == "archived":
+            raise BadInput(f"{run_id(number)} cannot run by itself; see `autoloop job read {thread.rule}`")
         log.append(FollowupSet(thread.id, Followup("again", number, run.spec.answer)))
 
 
@@ -56,7 +59,7 @@ def drop(log: Log, rule: str, subject: str | None) -> int:
     with log.writing():
         found = threads.with_work(log, rule)
         if not found:
-            _require_rule(log, rule)
+            require_rule(log, rule)
         chosen = [thread for thread, about in found if subject in (None, about)]
         drop_threads(log, chosen, None)
         return len(chosen)
@@ -80,9 +83,7 @@ def pause(log: Log, rule: str | None, until: float | None, at_once: bool = False
     """Hold one rule or everything. Gives the runs that are ended for it, which go on after `resume`."""
     with log.writing() as now:
         if rule:
-            _require_rule(log, rule)
-        if until is not None and until <= now:
-            raise BadInput("that time has passed; give a later one, or a duration such as 2h")
+            require_rule(log, rule)
         log.append(pausing.pause(rule, now, until))
         ended = [row.id for row in runs.running(log) if at_once and rule in (None, row.rule) and not row.stop]
         record(log, [StopRequested(run, "pause") for run in ended])
@@ -92,17 +93,25 @@ def pause(log: Log, rule: str | None, until: float | None, at_once: bool = False
 def resume(log: Log, rule: str | None) -> None:
     with log.writing() as now:
         if rule and not holds.on(log, "rule", rule):
-            _require_rule(log, rule)
+            require_rule(log, rule)
         if rule and runs.failures(log, rule):
             log.append(FailuresForgiven(rule))
         for hold in holds.every(log):
             has_card = cards.open_with_cause(log, hold.cause) is not None
             record(log, pausing.on_resume(hold, rule, has_card, now))
+        job = loops.get(log, rule) if rule else None
+        if job and job.timer.state in ("stopped", "sleeping"):
+            book_round(
+                log, job._replace(timer=first_timer(job.loop, now) if job.loop.schedule else Timer()), now
+            )
 
 
-def _require_rule(log: Log, name: str) -> None:
-    known = [rule.name for rule in configs.current(log).rules]
-    if name not in known:
-        close = get_close_matches(name.lower(), known, 1)
-        fix = f"did you mean {close[0]}?" if close else "`autoloop status` lists the rules"
-        raise BadInput(f"there is no rule {name[:80]!r}; {fix}")
+def lift_pause(log: Log, rule: str) -> None:
+    log.append(FailuresForgiven(rule))
+    record(log, [pausing.lifted(hold) for hold in holds.on(log, "rule", rule) if "limit" not in hold.details])
+
+
+def book_round(log: Log, job: Job, moment: float) -> None:
+    """One more round, which also wakes a loop that had come to rest."""
+    name = job.loop.name
+    record(log, [LoopTimed(name, Timer("active", job.timer.next, moment)), CauseCleared(f"stopped:{name}")])

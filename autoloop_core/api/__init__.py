@@ -10,6 +10,7 @@ from ..model.errors import BadInput, Unavailable
 from ..model.event import Receipt
 from ..model.plan import PlanRequest, Proposal
 from ..model.result import Failure, FailureKind, Result, Usage
+from ..text.quoting import quoted
 from .agents import Agent, Exit, Turn
 from .context import Context
 from .hooks import API_VERSION, Descriptor, hookimpl
@@ -44,4 +45,5 @@ __all__ = [
     "Unavailable",
     "Usage",
     "hookimpl",
+    "quoted",
 ]

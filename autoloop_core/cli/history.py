@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..text.terminal import one_line
-from .output import Json, count, say, show, table, when
+from ..text.terminal import minute, one_line
+from .output import Json, count, say, show, table
 from .session import Session, session
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def _print_runs(found: list[View]) -> None:
     rows = [
         (
             run["id"],
-            when(run["started"]),
+            minute(run["started"]),
             run["rule"],
             one_line(run["subject"], 30),
             _result(run),
@@ -56,7 +56,7 @@ def _print_runs(found: list[View]) -> None:
 
 
 def _result(run: View) -> str:
-    return str(run["outcome"] or run["state"])
+    return f"{run['outcome'] or run['state']}{f' ({late})' if (late := run['late']) else ''}"
 
 
 def why(run: str, as_json: Json = False) -> None:
@@ -81,7 +81,7 @@ def print_why(view: View) -> None:
         setting = ", ".join(
             filter(None, (step["agent"], step["model"], f"{step['permissions']} in {step['folder']}"))
         )
-        say(f"Run {step['id']} {_PURPOSES[step['purpose']]}, {when(step['started'])}", bold=True)
+        say(f"Run {step['id']} {_PURPOSES[step['purpose']]}, {minute(step['started'])}", bold=True)
         if before != (before := (setting, step["conversation"])):
             say(f"  agent: {setting}\n  conversation: {step['conversation']}")
         _print_step(step)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ..model.errors import AutoloopError, BadInput
+from ..model.errors import AutoloopError, BadInput, Declined
 from ..model.version import __version__
 from ..text.terminal import one_line
 
@@ -17,6 +17,8 @@ MODULES = {
     "setup": ("init", "check", "serve"),
     "status": ("status", "spend"),
     "emit": ("emit",),
+    "loop": ("loop", "schedule"),
+    "jobs": ("job",),
     "cards": ("cards", "answer", "dismiss"),
     "history": ("runs", "why", "log"),
     "steering": ("stop", "retry", "drop", "pause", "resume"),
@@ -67,7 +69,9 @@ def run(arguments: list[str]) -> int:
     except typer.Abort:
         return _fail("stopped", 1)
     except (AutoloopError, OSError) as error:
-        return _fail(str(error), 2 if isinstance(error, BadInput) else 1)
+        return _fail(
+            str(error), 2 if isinstance(error, BadInput) else 3 if isinstance(error, Declined) else 1
+        )
     except sqlite3.Error as error:
         from ..store.log import trouble
 

@@ -42,6 +42,12 @@ def table(rows: Sequence[Sequence[Any]], head: Sequence[str] | None = None, inde
         say(indent + line.rstrip(), bold=bool(head) and position == 0)
 
 
+def fields(rows: Sequence[tuple[str, str]]) -> None:
+    """Labels and their values, which are never cut: the person may be about to agree to them."""
+    for label, text in rows:
+        say(f"  {label:<12} {' '.join(text.split())}")
+
+
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
@@ -53,10 +59,6 @@ def _width(text: str) -> int:
 def indented(text: str, indent: str = "    ") -> None:
     for line in text.splitlines():
         say(indent + line)
-
-
-def when(stamp: str | None) -> str:
-    return stamp[:16].replace("T", " ") if stamp else ""
 
 
 def count(number: int, noun: str) -> str:

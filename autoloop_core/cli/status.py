@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from ..text.terminal import one_line
-from .output import Json, count, say, show, table, when
+from ..text.terminal import minute, one_line
+from .jobs import loop_row
+from .output import Json, count, say, show, table
 from .session import session
 
 View = dict[str, Any]
@@ -36,7 +37,7 @@ def _print_status(view: View) -> None:
     for problem in _problems(view):
         say(f"Problem: {one_line(problem, 1000)}", "red")
     for note in view["notes"]:
-        say(f"Note: at {when(note['at'])}, {note['text']}")
+        say(f"Note: at {minute(note['at'])}, {note['text']}")
     say(_spend_line(view["spend"]))
     say(f"{len(view['running'])} running, {view['queued']} queued, {count(view['open_notices'], 'notice')}")
     for title, key in (
@@ -45,17 +46,23 @@ def _print_status(view: View) -> None:
     ):
         _section(
             title,
-            [(run["id"], run["rule"], f"since {when(run['started'])}", run["subject"]) for run in view[key]],
+            [
+                (run["id"], run["rule"], f"since {minute(run['started'])}", run["subject"])
+                for run in view[key]
+            ],
         )
     questions = [(card["id"], card["title"]) for card in view["questions"]]
     _section("Questions (autoloop answer)", questions, view["open_questions"])
     if view["held"]:
         say("\nHeld", bold=True)
     for hold in view["held"][:MOST_SHOWN]:
-        until = f", until {when(hold['until'])}" if hold["until"] else ""
+        until = f", until {minute(hold['until'])}" if hold["until"] else ""
         say(f"  {one_line(hold['why'], 200)}{until}\n    {hold['way_out']}")
     _more(len(view["held"]))
-    _section("Rules (`autoloop pause` holds them all)", [_rule_row(rule) for rule in view["rules"]])
+    _section("Rules", [_rule_row(rule) for rule in view["rules"]])
+    _section("Loops (autoloop job list)", list(map(loop_row, view["loops"])), view["live_loops"])
+    if view["rules"] or view["loops"]:
+        say("\nThese are all that can spend. `autoloop pause` holds them all.")
 
 
 def _print_daemon(daemon: View) -> None:
@@ -83,7 +90,7 @@ def _problems(view: View) -> list[str]:
 
 def _rule_row(rule: View) -> tuple[str, ...]:
     last = rule["last_run"]
-    latest = f"{last['id']} {last['outcome'] or 'started'}, {when(last['at'])}" if last else "not run yet"
+    latest = f"{last['id']} {last['outcome'] or 'started'}, {minute(last['at'])}" if last else "not run yet"
     return rule["name"], rule["state"], rule["agent"], rule["permissions"], f"{rule['queued']} queued", latest
 
 

@@ -11,6 +11,7 @@ from .session import Session, for_the_person, session
 
 STOP_WAIT_SECONDS = 10
 Rule = Annotated[str | None, typer.Argument(help="Without it, everything.")]
+Until = Annotated[str | None, typer.Option(help="A duration such as 2h, or a time such as 2027-03-12T09:00.")]
 
 
 def stop(run: str, as_json: Json = False) -> None:
@@ -21,7 +22,7 @@ def stop(run: str, as_json: Json = False) -> None:
     number = number_of("run", run)
     with session() as now:
         steering.stop(now.log, number, now.daemon)
-        ended = _wait_for_end(now, [number])
+        ended = wait_for_end(now, [number])
     text = (
         f"Stopped {run_id(number)}."
         if ended
@@ -30,7 +31,7 @@ def stop(run: str, as_json: Json = False) -> None:
     show(as_json, {"run": run_id(number), "stopped": ended}, text)
 
 
-def _wait_for_end(now: Session, numbers: list[int]) -> bool:
+def wait_for_end(now: Session, numbers: list[int]) -> bool:
     from ..store import runs
     from ..system.wake import wake
 
@@ -75,26 +76,30 @@ def drop(
 
 def pause(
     rule: Rule = None,
-    until: Annotated[
-        str | None, typer.Option(help="A duration such as 2h, or a time such as 2027-03-12T09:00.")
-    ] = None,
+    until: Until = None,
     at_once: Annotated[bool, typer.Option("--now", help="Also end what is running, until `resume`.")] = False,
     as_json: Json = False,
 ) -> None:
     """Hold one rule or everything. Events are still stored."""
     from ..actions import steering
-    from ..model.calendar import moment_after, stamp
+    from ..model.calendar import stamp
 
     for_the_person("pause")
     with session() as now:
-        end = None if until is None else moment_after(until, now.log.clock(), now.zone)
+        end = end_of_pause(now, until)
         ended = steering.pause(now.log, rule, end, at_once)
-        _wait_for_end(now, ended)
+        wait_for_end(now, ended)
         shown = None if end is None else stamp(end, now.zone)
     command = f"autoloop resume {rule}" if rule else "autoloop resume"
     text = f"Paused {rule or 'everything'} until {shown or f'`{command}`'}."
     cut = f" Ended {count(len(ended), 'run')}, to go on afterwards." if ended else ""
     show(as_json, {"rule": rule, "until": shown, "ended": list(map(run_id, ended))}, text + cut)
+
+
+def end_of_pause(now: Session, until: str | None) -> float | None:
+    from ..decide.schedule import moment_after
+
+    return None if until is None else moment_after(until, now.log.clock(), now.zone)
 
 
 def resume(rule: Rule = None, as_json: Json = False) -> None:

@@ -33,7 +33,9 @@ def rebuild(as_json: Json = False) -> None:
 
 
 def _replay(job: "Callable[[Log, Progress], list[str]]", as_json: bool, done: str) -> None:
+    from ..actions import job_views
     from ..actions.keeping import open_log
+    from ..store import loops
     from ..system.wake import wake
 
     # No session: catching up with the config needs the very tables that may be broken.
@@ -43,6 +45,8 @@ def _replay(job: "Callable[[Log, Progress], list[str]]", as_json: bool, done: st
         hidden = facts < 50_000 or not sys.stderr.isatty()
         with typer.progressbar(length=facts, file=sys.stderr, hidden=hidden) as bar:
             problems = job(log, bar.update)
+        if log.db.conn.total_changes:
+            job_views.write_files(log, home, loops.names(log, every=True))
     wake(home)
     found = [f"Found {count(len(problems), 'problem')} in {count(facts, 'fact')}:", *problems[:MOST_SHOWN]]
     text = "\n  ".join(found) if problems else done.format(count(facts, "fact"))

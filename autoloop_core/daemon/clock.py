@@ -42,9 +42,7 @@ async def _glance(services: Services, listener: Listener) -> None:
         jump = clock() - trio.current_time() - offset
         offset += jump
         if abs(jump) > JUMP_SECONDS:
-            await writer.insist(
-                health.note, "clock_forward" if jump > 0 else "clock_back", {"seconds": abs(jump)}
-            )
+            await writer.insist(health.clock_jumped, jump)
         if abs(jump) > 1 or trio.current_time() - ticked >= TICK_SECONDS or told != listener.facts():
             ticked, told = trio.current_time(), listener.facts()
             await writer.insist(health.tick, told)

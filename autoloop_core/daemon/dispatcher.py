@@ -4,15 +4,18 @@ import logging
 
 import trio
 
-from ..actions import dispatch, finishing
+from ..actions import dispatch, finishing, timers
 from ..host.context import Services
+from ..model.config import Rule
 from ..model.ids import run_id
 from ..model.run import Run
 from ..store import runs
+from ..work.checks import observe
 from ..work.runner import perform
 
 # When the daemon stops, a run's end that cannot be written in this time is left to the next start.
 _LAST_WRITE_SECONDS = 3
+_CHECKS_AT_ONCE = 8
 logger = logging.getLogger("autoloop")
 
 
@@ -20,6 +23,8 @@ class Dispatcher:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._scopes: dict[int, trio.CancelScope] = {}
+        self._checking: set[str] = set()
+        self._check_slots = trio.CapacityLimiter(_CHECKS_AT_ONCE)
 
     async def run(self) -> None:
         writer = self._services.writer
@@ -32,10 +37,20 @@ class Dispatcher:
                     nursery.start_soon(self._see_through, run)
                 for number in self._scopes.keys() & look.stopping:
                     self._scopes[number].cancel()
+                for rule in look.checks:
+                    if rule.name not in self._checking:
+                        self._checking.add(rule.name)
+                        nursery.start_soon(self._check, rule)
                 # The clock task rings at least every 30 s, and at once when the wall clock jumps.
                 wait = float("inf") if look.next_due is None else max(0, look.next_due - writer.log.clock())
                 with trio.move_on_after(wait):
                     await changed.wait()
+
+    async def _check(self, rule: Rule) -> None:
+        async with self._check_slots:
+            found = await observe(self._services, rule)
+        await self._services.writer.insist(timers.checked, rule, found)
+        self._checking.remove(rule.name)
 
     async def _see_through(self, run: Run) -> None:
         writer, began = self._services.writer, trio.current_time()

@@ -15,7 +15,7 @@ from ..host.plugins import Plugins
 from ..host.secrets import Secrets
 from ..host.writer import Writer
 from ..model.errors import StorageTrouble
-from ..store import configs, runs
+from ..store import configs
 from ..store.log import Log
 from ..system import wake
 from ..system.guard import GRACE_SECONDS
@@ -24,6 +24,7 @@ from ..system.strays import end_strays
 from .clock import keep_time
 from .dispatcher import Dispatcher
 from .listener import Listener
+from .loop_files import keep_loop_files
 from .supervisor import Supervisor
 
 logger = logging.getLogger("autoloop")
@@ -43,7 +44,7 @@ def serve(home: Home) -> None:
 
 
 def _recover(home: Home, log: Log) -> None:
-    if abandoned := runs.running(log):
+    if abandoned := health.abandoned_runs(log):
         end_strays([home.input_file(row.id) for row in abandoned], GRACE_SECONDS + 0.5)
     health.daemon_started(log)
     if error := configs.file_state(log).error:
@@ -55,11 +56,11 @@ def _recover(home: Home, log: Log) -> None:
 async def _run(services: Services, listener: Listener) -> None:
     writer, dispatcher = services.writer, Dispatcher(services)
     with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
-        async with trio.open_nursery() as outer:
-            outer.start_soon(writer.run)
+        async with writer.running():
             async with trio.open_nursery() as tasks:
                 tasks.start_soon(dispatcher.run)
                 tasks.start_soon(Supervisor(services, listener).run)
+                tasks.start_soon(keep_loop_files, services)
                 await tasks.start(keep_time, services, listener)
                 tasks.start_soon(_hear_wake_ups, services)
                 logger.info("serving %s", services.home.data)
@@ -68,7 +69,6 @@ async def _run(services: Services, listener: Listener) -> None:
                 tasks.cancel_scope.cancel()
             with trio.move_on_after(1), suppress(StorageTrouble):
                 await writer.do(health.note, "stopped", {})
-            outer.cancel_scope.cancel()
 
 
 async def _hear_wake_ups(services: Services) -> None:

@@ -7,8 +7,13 @@ from ..model.config import Rule
 from ..model.hold import Hold
 
 
-def rule_has_room(rule: Rule, running: Sequence[Rule]) -> bool:
-    return sum(other.name == rule.name for other in running) < rule.limits.concurrency
+def rule_has_room(rule: Rule, running: Sequence[Rule], concurrency: int) -> bool:
+    """A loop never overlaps itself, and helpers leave a slot free for other work."""
+    own = sum(other.name == rule.name for other in running)
+    if rule.role == "helper":
+        helpers = sum(other.role == "helper" for other in running)
+        return own < rule.limits.concurrency and helpers < max(1, concurrency - 1)
+    return own < (1 if rule.kind else rule.limits.concurrency)
 
 
 def agent_is_free(rule: Rule, holds: Sequence[Hold], running: Sequence[Rule], now: float) -> bool:

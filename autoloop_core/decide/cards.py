@@ -2,14 +2,16 @@
 
 from ..model.card import Card, StoredCard
 from ..model.errors import BadInput
-from ..model.facts import CardClosed, CardReminded, Fact, FollowupSet
+from ..model.facts import CardClosed, CardReminded, Fact, FollowupSet, LoopRemembered
 from ..model.ids import card_id
-from ..model.report import MAX_TEXT
+from ..model.loop import Job, Settled
+from ..model.report import MAX_LINE, MAX_TEXT
 from ..model.run import Answer, Followup
 from .report import shortened
 
 DAY = 86400
 REMINDER_GAPS = (DAY, 2 * DAY, 4 * DAY)
+KEPT_ANSWERS = 10
 RESULT_LIFETIME = 7 * DAY
 
 
@@ -65,3 +67,10 @@ def resumed_by(stored: StoredCard, thread: int, run: int, answer: str) -> Follow
     return FollowupSet(
         thread, Followup("answer", run, Answer(stored.id, details["title"], details["text"], answer))
     )
+
+
+def kept_with_mission(job: Job, question: str, answer: str, day: str) -> LoopRemembered:
+    """A loop's later rounds are told its latest answers, so that a missing detail is asked for once."""
+    earlier = [one for one in job.memory.answers if one.question != question]
+    answers = [*earlier, Settled(question, shortened(answer, MAX_LINE), day)][-KEPT_ANSWERS:]
+    return LoopRemembered(job.loop.name, {"answers": [one._asdict() for one in answers]})

@@ -18,7 +18,9 @@ def for_events(
     thread: Thread, rule: Rule, last: Run | None, queued: Sequence[Queued], fresh: Conversation
 ) -> RunSpec:
     """Events on one subject continue its conversation, up to a limit. Those with none are unrelated."""
-    continues = rule.resume and thread.subject and last and last.conversation.turns < ROLLOVER_TURNS
+    continues = (
+        rule.resume and (thread.subject or rule.kind) and last and last.conversation.turns < ROLLOVER_TURNS
+    )
     deepest = max(queued, key=lambda event: event.depth)
     return RunSpec(
         rule,
@@ -28,7 +30,7 @@ def for_events(
         _types((), queued),
         deepest.depth,
         deepest.chain,
-        outside=any(event.depth == 0 for event in queued),
+        outside=not rule.kind and any(event.depth == 0 for event in queued),
     )
 
 

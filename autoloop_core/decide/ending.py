@@ -3,67 +3,72 @@
 Only a report can make a run done. Every path without one is bounded, and ends with the person told.
 """
 
-from typing import NamedTuple
-from zlib import crc32
-
 from ..model.card import Card
-from ..model.event import RUN_SOURCE, Event
-from ..model.facts import Decisions, EventRefused, FollowupSet, HoldLifted, HoldPlaced, RunEnded
+from ..model.event import RUN_SOURCE
+from ..model.facts import Decisions, EventRefused, FollowupSet, HoldPlaced, RunEnded
 from ..model.hold import Hold
 from ..model.report import Report, Unreadable
 from ..model.result import Failure, Result
-from ..model.run import Ending, Followup, Outcome, Purpose, Run
-from . import limits, pausing
-from .report import read_report, shortened
+from ..model.run import Ending, Followup, Purpose, Run
+from . import agent_holds, limits, pausing, rounds, telling
+from .agent_holds import HOLDS_AGENT
+from .report import MAX_SAID, read_report, shortened
+from .scene import Scene, Verdict, about
 
 RETRY_SECONDS = (30, 120, 480)
-AGENT_RETRY_SECONDS = (30, 60, 120, 300, 600, 1800, 3600)
-LONGEST_RESET = 8 * 86400
 MAX_INTERRUPTIONS = 3
 MAX_FAILURES = 5
-MAX_SAID = 4000
-HOLDS_AGENT = ("usage", "network", "login", "missing")
 
 
-class Scene(NamedTuple):
-    """A run that has just ended. There is no result where it was cut off."""
-
-    run: Run
-    result: Result | None
-    seconds: float
-    now: float
-    zone: str = "UTC"
-    remembers: bool = True
-    failures: int = 0
-    agent_holds: tuple[Hold, ...] = ()
-
-
-class Verdict(NamedTuple):
-    outcome: Outcome
-    summary: str = ""
-    followup: Followup | None = None
-    decisions: tuple[tuple[object, ...], ...] = ()
-    emit: tuple[Event, ...] = ()
-
-
-def end_run(scene: Scene) -> tuple[Decisions, tuple[Event, ...]]:
-    """The decisions, and the events that the report emits."""
-    run, verdict = scene.run, _verdict(scene)
+def end_run(scene: Scene) -> Verdict:
+    """The verdict, with every decision that follows from it."""
+    run, rule = scene.run, scene.run.spec.rule
+    if rule.role == "planning":
+        verdict = _planned(scene.result)
+        return Verdict(verdict.outcome, decisions=(RunEnded(run.id, _ending(scene, verdict), 0),))
+    verdict = _verdict(scene)
+    if (
+        scene.job
+        and scene.job.timer.state == "archived"
+        and verdict.followup
+        and verdict.outcome != "unclear"
+    ):
+        verdict = Verdict(verdict.outcome, verdict.summary)
     ending = _ending(scene, verdict)
-    troubled = verdict.followup is None and ending.outcome in ("failed", "unclear", "blocked")
-    failed = troubled and ending.outcome != "blocked"
-    failures = 0 if ending.succeeded else scene.failures + failed
-    notice = _trouble_notice(run, ending) if troubled else None
-    decisions: Decisions = [RunEnded(run.id, ending, failures, notice and notice.cause), *verdict.decisions]
-    if notice:
-        decisions.append(notice)
+    # A helper's trouble is its coordinator's to weigh.
+    decisions: Decisions = (
+        [RunEnded(run.id, ending, scene.failures)]
+        if rule.role == "helper"
+        else _tally(scene, ending, verdict)
+    )
+    decisions += verdict.decisions
     if verdict.followup:
         decisions.append(FollowupSet(run.thread, verdict.followup))
-    if failed and failures >= MAX_FAILURES:
+    if ending.usd > rule.limits.usd_per_run or ending.failure == "budget":
+        decisions += limits.over_run_limit(run, ending.usd, scene.config.timezone, scene.now)
+    return verdict._replace(decisions=(*decisions, *agent_holds.after_run(scene)))
+
+
+def _tally(scene: Scene, ending: Ending, verdict: Verdict) -> Decisions:
+    run = scene.run
+    if verdict.followup or ending.outcome not in ("failed", "unclear", "blocked"):
+        return [RunEnded(run.id, ending, 0 if ending.succeeded else scene.failures)]
+    # Being blocked is no failure, but a loop would pay for it again at every slot.
+    counts = ending.outcome != "blocked" or scene.job is not None
+    failures, cause = scene.failures + counts, telling.trouble_cause(scene, ending)
+    decisions: Decisions = [RunEnded(run.id, ending, failures, cause), *telling.trouble(scene, ending, cause)]
+    if counts and failures >= MAX_FAILURES:
         decisions += pausing.for_failures(run, failures, ending.summary, scene.now)
-    if ending.usd > run.spec.rule.limits.usd_per_run or ending.failure == "budget":
-        decisions += limits.over_run_limit(run, ending.usd, scene.zone, scene.now)
-    return decisions + _agent_holds(scene), verdict.emit
+    return decisions
+
+
+def _planned(result: Result | None) -> Verdict:
+    """A planning run has no report, and whoever waits for it deals with its failure."""
+    if result is None:
+        return Verdict("interrupted")
+    return (
+        Verdict("failed", shortened(result.failure.message, MAX_SAID)) if result.failure else Verdict("done")
+    )
 
 
 def _ending(scene: Scene, verdict: Verdict) -> Ending:
@@ -84,22 +89,18 @@ def _verdict(scene: Scene) -> Verdict:
     if result.failure:
         return _failed(scene, result.failure)
     report = read_report(result.text, run.spec.rule)
-    return _reported(run, report) if isinstance(report, Report) else _unreported(scene, result.text, report)
+    return _reported(scene, report) if isinstance(report, Report) else _unreported(scene, result.text, report)
 
 
-def _reported(run: Run, report: Report) -> Verdict:
-    rule = run.spec.rule
-    cards: tuple[Card, ...] = ()
-    if report.ask:
-        details = {"title": report.ask.title, "text": report.ask.text, "summary": report.summary}
-        cards = (
-            Card("ask", details | _about(run), report.ask.options, None, run.id, run.thread, rule.notify),
-        )
-    elif report.outcome in {"signal": ("done",), "always": ("done", "nothing"), "never": ()}[rule.tell]:
-        cards = (
-            Card(report.outcome, _about(run) | {"summary": report.summary}, run=run.id, notify=rule.notify),
-        )
-    return Verdict(report.outcome, report.summary, None, cards, report.emit)
+def _reported(scene: Scene, report: Report) -> Verdict:
+    run, job = scene.run, scene.job
+    if run.spec.rule.role == "helper":
+        return Verdict("blocked", report.ask.title) if report.ask else Verdict(report.outcome, report.summary)
+    if job:
+        decisions, helpers = rounds.after_report(scene, job, report), rounds.helpers_of(job, report)
+        return Verdict(report.outcome, report.summary, None, tuple(decisions), report.emit, helpers)
+    cards = telling.question(scene, report) + telling.result(run, report)
+    return Verdict(report.outcome, report.summary, None, tuple(cards), report.emit)
 
 
 def _unreported(scene: Scene, text: str, why: Unreadable) -> Verdict:
@@ -141,7 +142,7 @@ def _interrupted(run: Run) -> Verdict:
     count = followup.interruptions + 1
     if count < MAX_INTERRUPTIONS:
         return Verdict("interrupted", followup=followup._replace(interruptions=count))
-    details = _about(run) | {"count": count}
+    details = about(run, count=count)
     card = Card(
         "interrupted", details, ("take_up", "give_up"), None, run.id, run.thread, run.spec.rule.notify
     )
@@ -157,40 +158,3 @@ def _taken_up(run: Run, purpose: Purpose) -> Followup:
     """A repair stays a repair, so the work is never redone for a report."""
     before = run.spec.followup or Followup(purpose, run.id)
     return before._replace(purpose="repair" if before.purpose == "repair" else purpose, after=run.id)
-
-
-def _agent_holds(scene: Scene) -> Decisions:
-    """Hold the agent or free it. A run that was cut off says nothing about its agent."""
-    if scene.result is None:
-        return []
-    rule, failure = scene.run.spec.rule, scene.result.failure
-    cause = f"{failure.kind}:{rule.agent.name}" if failure and failure.kind in HOLDS_AGENT else None
-    decisions: Decisions = [
-        HoldLifted(hold.scope, hold.target, hold.cause) for hold in scene.agent_holds if hold.cause != cause
-    ]
-    if not (failure and cause):
-        return decisions
-    tries = sum(hold.details.get("tries", 0) for hold in scene.agent_holds if hold.cause == cause)
-    wait: float = AGENT_RETRY_SECONDS[min(tries, len(AGENT_RETRY_SECONDS) - 1)]
-    if failure.reset_at and failure.reset_at > scene.now:
-        wait = min(failure.reset_at - scene.now, LONGEST_RESET)
-    details = {"agent": rule.agent.name, "error": shortened(failure.message, MAX_SAID), "tries": tries + 1}
-    topic = f"agent_{failure.kind}"
-    decisions.append(
-        HoldPlaced(Hold("agent", rule.agent.name, cause, topic, details, scene.now, scene.now + wait))
-    )
-    if not tries:
-        decisions.append(Card(topic, details, cause=cause, run=scene.run.id, notify=rule.notify))
-    return decisions
-
-
-def _trouble_notice(run: Run, ending: Ending) -> Card:
-    """Runs of a rule that end in the same words share a notice."""
-    rule = run.spec.rule
-    cause = f"{ending.outcome}:{rule.name}:{crc32(ending.summary.encode())}"
-    details = _about(run) | {"summary": ending.summary}
-    return Card(ending.outcome, details, cause=cause, run=run.id, notify=rule.notify)
-
-
-def _about(run: Run) -> dict[str, object]:
-    return {"rule": run.spec.rule.name, "subject": run.spec.subject}

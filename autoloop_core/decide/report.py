@@ -1,12 +1,15 @@
 """Reading the report from an agent's last message. Prose is never a control signal."""
 
+import json
 import re
 from difflib import get_close_matches
 from typing import Any, get_args
 
 from ..model.config import Rule
+from ..model.duration import seconds
 from ..model.errors import BadInput
 from ..model.event import Event
+from ..model.loop import MAX_HELPERS, MAX_NOTES
 from ..model.report import MAX_EMITS, MAX_LINE, MAX_OPTIONS, MAX_TEXT, Ask, Report, Reported, Unreadable
 from .envelope import parse_json, read_events
 from .routing import check_emits
@@ -14,6 +17,8 @@ from .routing import check_emits
 _OPENING = re.compile(r"^[ \t]*```autoloop[ \t\r]*$", re.MULTILINE | re.IGNORECASE)
 _CLOSING = re.compile(r"^[ \t]*```[ \t\r]*$", re.MULTILINE)
 _OUTCOMES = get_args(Reported)
+_KEYS = tuple(key for key in Report._fields if key != "monitors")
+MAX_SAID = 4000
 
 
 class _Refused(BadInput):
@@ -45,18 +50,42 @@ def _last_block(message: str) -> str:
 
 
 def _report(given: Any, rule: Rule) -> Report:
-    fields = _fields(given, Report._fields, "the report")
+    fields = _fields(given, _KEYS, "the report")
     outcome: Any = fields.get("outcome")
     if outcome not in _OUTCOMES:
         raise BadInput(f"`outcome` must be one of {', '.join(_OUTCOMES)}")
     if (outcome == "ask") != ("ask" in fields):
         raise BadInput('`ask` and the outcome "ask" go together')
-    return Report(
+    report = Report(
         outcome,
         _text(fields.get("summary", ""), "summary", MAX_TEXT),
         _ask(fields["ask"]) if outcome == "ask" else None,
         _emits(fields.get("emit", []), rule),
     )
+    return _of_round(report, fields)._replace(monitors="alert" in given) if rule.kind else report
+
+
+def _of_round(report: Report, fields: dict[str, Any]) -> Report:
+    tasks, finished, notes = fields.get("helpers", []), fields.get("finished", False), fields.get("notes")
+    if not isinstance(tasks, list) or len(tasks) > MAX_HELPERS:
+        raise BadInput(f"`helpers` must be a list of up to {MAX_HELPERS} texts")
+    if not isinstance(finished, bool):
+        raise BadInput("`finished` must be true or false")
+    return report._replace(
+        alert=_text(fields.get("alert", ""), "alert", MAX_LINE) or None,
+        helpers=tuple(filter(None, (_written(task, MAX_SAID) for task in tasks))),
+        wake=seconds(_text(fields["wake"], "wake", MAX_LINE)) if "wake" in fields else None,
+        finished=finished,
+        notes=None if notes is None else _written(notes, MAX_NOTES),
+    )
+
+
+def _written(given: Any, most: int) -> str:
+    """Only an agent reads it, so it may have any shape."""
+    try:
+        return shortened(given if isinstance(given, str) else json.dumps(given, ensure_ascii=False), most)
+    except RecursionError:
+        raise BadInput("the report is nested too deeply") from None
 
 
 def _fields(given: Any, known: tuple[str, ...], what: str) -> dict[str, Any]:

@@ -13,7 +13,11 @@ from ..model.run import Run
 def matching(rules: Iterable[Rule], source: str, event: Event) -> list[Rule]:
     """Every key of a rule's `on` must match, by any of its patterns."""
     facets = {"source": source, "type": event.type, "subject": event.subject}
-    return [rule for rule in rules if all(any_match(facets[key], wanted) for key, wanted in rule.on.items())]
+    return [
+        rule
+        for rule in rules
+        if rule.on and all(any_match(facets[key], wanted) for key, wanted in rule.on.items())
+    ]
 
 
 def any_match(value: str, patterns: Iterable[str]) -> bool:

@@ -79,6 +79,15 @@ class Plugins:
             f"no installed plugin provides the {kind} `{use}` ({prefix}{use}); {suggestion(use, known)}"
         )
 
+    def ready_agents(self) -> dict[str, Descriptor[Any]]:
+        """The built-in agents that need no settings, and so no entry in the file."""
+        provided = self.load(_MANY_AGENTS).provides.get("agent", {}) if _MANY_AGENTS in self._entries else {}
+        return {
+            name: descriptor
+            for name, descriptor in provided.items()
+            if not any(field.is_required() for field in descriptor.settings.model_fields.values())
+        }
+
     def create(self, kind: Kind, instance: Instance) -> Any:
         if instance.error:
             raise Unavailable(instance.error)

@@ -2,14 +2,15 @@
 
 import logging
 import sqlite3
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 import trio
 
 from ..actions import health
 from ..model.errors import StorageTrouble
-from ..store.log import Locked, Log
+from ..store.log import LOCK_WAIT_SECONDS, Locked, Log
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -44,8 +45,21 @@ class Writer:
         self._jobs: list[_Job[Any]] = []
         self._arrived = Bell()
         self._trouble: tuple[float, str] | None = None
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """An error of the body comes out as itself, not in a group."""
         # SQLite's own wait for a lock would stop every task.
-        log.execute("pragma busy_timeout = 0")
+        self.log.execute("pragma busy_timeout = 0")
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._run)
+                yield
+                nursery.cancel_scope.cancel()
+        except BaseExceptionGroup as group:
+            raise group.exceptions[0] from None
+        finally:
+            self.log.execute(f"pragma busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
 
     async def do(self, action: Callable[Concatenate[Log, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run an action, and return once it is on disk. Raises `StorageTrouble` where it is not."""
@@ -65,7 +79,7 @@ class Writer:
             except StorageTrouble:
                 await trio.sleep(_RETRY_SECONDS)
 
-    async def run(self) -> None:
+    async def _run(self) -> None:
         while True:
             if not self._jobs:
                 await self._arrived.next.wait()

@@ -4,6 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 Permissions = Literal["read", "edit", "full"]
 Tell = Literal["signal", "always", "never"]
+LoopKind = Literal["fixed", "once", "paced", "tracker"]
 LEVELS: tuple[Permissions, ...] = ("read", "edit", "full")
 
 
@@ -36,7 +37,17 @@ class Access(NamedTuple):
     readable: tuple[str, ...] = ()
 
 
+class Check(NamedTuple):
+    """Decides without a model whether a round is needed: a command, or an address."""
+
+    argv: tuple[str, ...] = ()
+    url: str | None = None
+    when: Literal["changed", "down"] | None = None
+
+
 class Rule(NamedTuple):
+    """A loop's rule has a `kind` and an empty `on`."""
+
     name: str
     on: dict[str, list[str]]
     prompt: str
@@ -50,6 +61,20 @@ class Rule(NamedTuple):
     notify: tuple[str, ...] = ()
     resume: bool = True
     limits: Limits = Limits()
+    kind: LoopKind | None = None
+    schedule: str | None = None  # as the file gives it
+    check: Check | None = None
+    helper_model: str | None = None
+    role: Literal["work", "helper", "planning"] = "work"
+
+
+class Loops(NamedTuple):
+    """What loops made from words get. A profile is a rule with no prompt; the default has no name."""
+
+    profiles: tuple[Rule, ...] = ()
+    planners: tuple[str, ...] = ()
+    min_interval: float = 60
+    root: str = ""
 
 
 class Listen(NamedTuple):
@@ -67,6 +92,7 @@ class Config(NamedTuple):
     http: Listen | None = None
     timezone: str = "UTC"
     language: str = "en"
+    loops: Loops = Loops()
 
     def rule(self, name: str) -> Rule | None:
         return next((rule for rule in self.rules if rule.name == name), None)

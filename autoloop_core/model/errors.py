@@ -13,6 +13,10 @@ class TooLarge(BadInput):
     """The input is past a stated limit of size."""
 
 
+class Declined(AutoloopError):
+    """No planner could read the request. Other words, or another planner, may do."""
+
+
 class Unavailable(AutoloopError):
     """Something outside is not there for now, so trying later may work."""
 

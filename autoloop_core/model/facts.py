@@ -11,6 +11,7 @@ from .card import Card, CardState
 from .config import Config
 from .event import Event, Origin
 from .hold import Hold, Scope
+from .loop import Loop, Timer
 from .run import Ending, Followup, RunSpec, Stop
 
 Fact = tuple[Any, ...]
@@ -126,6 +127,27 @@ class FailuresForgiven(NamedTuple):
     rule: str
 
 
+class LoopSet(NamedTuple):
+    loop: Loop
+
+
+class LoopTimed(NamedTuple):
+    name: str
+    timer: Timer
+
+
+class LoopRemembered(NamedTuple):
+    """The fields of its `Memory` that change."""
+
+    name: str
+    changes: dict[str, Any]
+
+
+class SlotsSkipped(NamedTuple):
+    name: str
+    slots: int
+
+
 class PluginFailed(NamedTuple):
     name: str
     error: str
@@ -162,6 +184,10 @@ KINDS: dict[str, type[Fact]] = {
     "hold.lifted": HoldLifted,
     "limit.raised": LimitRaised,
     "failures.forgiven": FailuresForgiven,
+    "loop.set": LoopSet,
+    "loop.timed": LoopTimed,
+    "loop.remembered": LoopRemembered,
+    "slots.skipped": SlotsSkipped,
     "plugin.failed": PluginFailed,
     "plugin.recovered": PluginRecovered,
     "noted": Noted,
@@ -169,5 +195,12 @@ KINDS: dict[str, type[Fact]] = {
 NAMES = {kind: name for name, kind in KINDS.items()}
 UPGRADES: dict[str, list[Callable[[dict[str, Any]], dict[str, Any]]]] = {}
 
+
+class CauseCleared(NamedTuple):
+    """Not a fact: it asks for the cause's card to be closed, if one is open."""
+
+    cause: str
+
+
 Decisions = list[Fact]
-"""What a decision gives: facts, and bare `Card` values, which get their id as they are recorded."""
+"""What a decision gives: facts, `CauseCleared`, and bare cards, which get an id as they are recorded."""

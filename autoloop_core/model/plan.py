@@ -3,9 +3,7 @@
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from .config import Tell
-
-LoopKind = Literal["fixed", "once", "paced", "tracker"]
+from .config import LoopKind, Tell
 
 
 class Proposal(NamedTuple):

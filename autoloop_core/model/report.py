@@ -22,6 +22,12 @@ class Report(NamedTuple):
     summary: str = ""
     ask: Ask | None = None
     emit: tuple[Event, ...] = ()
+    alert: str | None = None
+    monitors: bool = False  # whether it has the key `alert` at all
+    helpers: tuple[str, ...] = ()
+    wake: float | None = None
+    finished: bool = False
+    notes: str | None = None
 
 
 class Unreadable(NamedTuple):

@@ -3,6 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 from .config import Rule
+from .loop import ROUND_DUE, Round
 from .result import FailureKind, Usage
 
 Purpose = Literal[
@@ -59,10 +60,20 @@ class RunSpec(NamedTuple):
     followup: Followup | None = None
     outside: bool = False  # started by an outside event
     language: str = "en"
+    round: Round | None = None
 
     @property
     def purpose(self) -> Purpose:
         return self.followup.purpose if self.followup else "event"
+
+    def lateness(self, now: float) -> tuple[float, int]:
+        """How long after its slot a round starts, and how many later slots are folded into it."""
+        memory = self.round.memory if self.round and self.opens_round else None
+        return (now - memory.slot, memory.missed) if memory and memory.slot is not None else (0, 0)
+
+    @property
+    def opens_round(self) -> bool:
+        return self.followup is None and self.rule.kind is not None and ROUND_DUE in self.types
 
     @property
     def answer(self) -> Answer | None:
@@ -110,3 +121,8 @@ class Thread(NamedTuple):
     question: int | None = None
     followup: Followup | None = None
     waiting: int = 0
+    source: str = ""
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.running or self.question or self.followup or self.waiting)

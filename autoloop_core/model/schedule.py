@@ -1,15 +1,12 @@
 """A schedule as it is stored, and the reading of its text that deciding and describing share."""
 
-import re
 from datetime import datetime
 from typing import NamedTuple
 
-from .errors import BadInput
+from .calendar import local
 
-UNITS = {"w": 604800, "d": 86400, "h": 3600, "m": 60, "s": 1}
 WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 STEP_MINUTES = {"MINUTELY": 1, "HOURLY": 60}
-_TERM = r"([0-9]{1,9}(?:\.[0-9]{1,9})?) *([wdhms]) *"
 
 
 class Schedule(NamedTuple):
@@ -22,19 +19,9 @@ class Schedule(NamedTuple):
     times: int | None = None
 
 
-def seconds(text: str) -> float:
-    """The length of a duration such as "2h30m"."""
-    written = text.strip().lower()
-    if not re.fullmatch(f"(?:{_TERM}){{1,{len(UNITS)}}}", written):
-        raise BadInput(f"{text[:40]!r} is not a duration; write it like 2h30m, with units s, m, h, d or w")
-    return sum(float(amount) * UNITS[unit] for amount, unit in re.findall(_TERM, written))
-
-
 def wall_time(instant: float, zone: str) -> datetime:
     """What a clock in the zone shows at the instant."""
-    from zoneinfo import ZoneInfo
-
-    return datetime.fromtimestamp(instant, ZoneInfo(zone)).replace(tzinfo=None, fold=0)
+    return local(instant, zone).replace(tzinfo=None, fold=0)
 
 
 def rule_parts(schedule: Schedule) -> dict[str, str]:

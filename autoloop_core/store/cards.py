@@ -73,3 +73,7 @@ def undelivered(log: Log, notifier: str) -> list[int]:
 
 def undelivered_counts(log: Log) -> dict[str, int]:
     return dict(log.execute("select notifier, count(*) from deliveries group by notifier"))
+
+
+def open_questions_of(log: Log, rule: str) -> list[int]:
+    return log.column("select question from threads where rule = ? and question is not null", rule)

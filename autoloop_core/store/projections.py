@@ -76,10 +76,10 @@ def _run_started(fact: facts.RunStarted, db: Connection, seq: int, at: float) ->
     after = spec.followup.after if spec.followup else None
     db.execute(
         """insert into runs (id, thread, rule, subject, purpose, after, depth, chain, outside, conversation,
-        day, started, spec) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        day, started, late, missed, spec) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         (
             *(fact.id, fact.thread, rule, spec.subject, spec.purpose, after, spec.depth, spec.chain),
-            *(spec.outside, spec.conversation.id, fact.day, at, dump(spec)),
+            *(spec.outside, spec.conversation.id, fact.day, at, *spec.lateness(at), dump(spec)),
         ),
     )
     db.execute(
@@ -112,6 +112,7 @@ def _run_ended(fact: facts.RunEnded, db: Connection, seq: int, at: float) -> Non
     ).fetchall():
         db.execute("update threads set running = 0 where id = ?", (thread,))
         db.execute("update rules set failures = ? where name = ?", (fact.failures, rule))
+        db.execute("update loops set changed = ? where name = ?", (seq, rule))
         if fact.trouble:
             db.execute("insert or ignore into troubles values (?, ?)", (thread, fact.trouble))
         elif ending.succeeded:
@@ -205,6 +206,44 @@ def _limit_raised(fact: facts.LimitRaised, db: Connection, seq: int, at: float) 
 @folds
 def _failures_forgiven(fact: facts.FailuresForgiven, db: Connection, seq: int, at: float) -> None:
     db.execute("update rules set failures = 0 where name = ?", fact)
+
+
+@folds
+def _loop_set(fact: facts.LoopSet, db: Connection, seq: int, at: float) -> None:
+    loop = fact.loop
+    db.execute(
+        """insert into loops (name, made, changed, from_file, runs_per_day, loop)
+        values (?1, ?2, ?2, ?3, ?4, ?5)
+        on conflict do update set changed = ?2, runs_per_day = ?4, loop = ?5""",
+        (loop.name, seq, loop.mission is None, loop.runs_per_day, dump(loop)),
+    )
+
+
+@folds
+def _loop_timed(fact: facts.LoopTimed, db: Connection, seq: int, at: float) -> None:
+    db.execute(
+        "update loops set changed = ?, state = ?, due = ?, timed = ?, timer = ? where name = ?",
+        (seq, fact.timer.state, fact.timer.due, at, dump(fact.timer), fact.name),
+    )
+
+
+@folds
+def _loop_remembered(fact: facts.LoopRemembered, db: Connection, seq: int, at: float) -> None:
+    # In a merge patch null removes a key, which leaves that field at its default.
+    db.execute(
+        "update loops set changed = ?, memory = json_patch(memory, ?) where name = ?",
+        (seq, dump(fact.changes), fact.name),
+    )
+    db.execute(
+        """update loops set checking = json_extract(memory, '$.checking'),
+        helping = json_array_length(memory, '$.helpers') where name = ?""",
+        (fact.name,),
+    )
+
+
+@folds
+def _slots_skipped(fact: facts.SlotsSkipped, db: Connection, seq: int, at: float) -> None:
+    db.execute("update loops set skipped = skipped + ?2 where name = ?1", fact)
 
 
 @folds

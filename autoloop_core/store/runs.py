@@ -23,6 +23,8 @@ class Row(NamedTuple):
     outcome: str | None
     stop: Stop | None
     ending: str | None
+    late: float
+    missed: int
 
 
 _ROWS = f"select {', '.join(Row._fields)} from runs"
@@ -76,8 +78,9 @@ def in_use(log: Log, run: int) -> bool:
         log.value(
             """select 1 from runs join threads on threads.id = runs.thread
             join runs last on last.id = last_run
-            where runs.id = ? and runs.conversation = last.conversation
-            and (running or question not null or followup not null)""",
+            where runs.id = ?1 and runs.conversation = last.conversation
+            and (running or question not null or followup not null)
+            union all select 1 from cards where run = ?1 and state = 'open' and kind = 'question'""",
             run,
         )
     )
@@ -94,3 +97,29 @@ def failures(log: Log, rule: str) -> int:
 def latest_of(log: Log, rule: str) -> Row | None:
     latest = log.value("select last_run from rules where name = ?", rule)
     return None if latest is None else row(log, latest)
+
+
+def with_findings(log: Log, rule: str) -> list[int]:
+    return log.column("select id from runs where rule = ? and outcome = 'done'", rule)
+
+
+def latest_trouble(log: Log, rule: str, among: int) -> Row | None:
+    found = log.execute(
+        f"select * from ({_ROWS} where rule = ? order by id desc limit ?)"
+        " where outcome in ('failed', 'unclear', 'blocked', 'held')",
+        (rule, among),
+    ).fetchone()
+    return found and Row._make(found)
+
+
+def usual_cost(log: Log, agent: str, among: int) -> float | None:
+    """What a run of the agent has lately cost, on average."""
+    found: float | None = log.value(
+        """select avg(json_extract(ending, '$.usd')) from (select * from runs order by id desc limit ?)
+        where outcome in ('done', 'nothing', 'ask') and json_valid(spec) and json_valid(ending)
+        and json_extract(spec, '$.rule.agent.name') = ?
+        and json_extract(spec, '$.rule.role') != 'planning'""",
+        among,
+        agent,
+    )
+    return found

@@ -19,6 +19,8 @@ create table marks (name text primary key, value text not null) without rowid;
 
 OWES_FOLLOWUP = "followup is not null and not running and question is null and not held"
 HAS_EVENTS = "waiting > 0 and followup is null and not running and question is null and not held"
+LIVE = "state not in ('finished', 'archived')"
+UNSETTLED = "state = 'active' and (due is null or helping)"
 HAS_WORK = "(waiting > 0 or followup is not null)"
 
 PROJECTIONS = {
@@ -31,7 +33,7 @@ PROJECTIONS = {
     "queue": """(thread integer, event integer, primary key (thread, event)) without rowid""",
     "runs": """(id integer primary key, thread integer, rule text, subject text, purpose text, after integer,
         depth integer, chain text, outside integer, conversation text, day text, started real, ended real,
-        outcome text, handle text, stop text, ending text, spec text)""",
+        late real, missed integer, outcome text, handle text, stop text, ending text, spec text)""",
     "rules": """(name text primary key, last_run integer, failures integer default 0) without rowid""",
     "troubles": """(thread integer, cause text, primary key (thread, cause)) without rowid""",
     "cards": """(id integer primary key, kind text, state text, cause text, run integer, thread integer,
@@ -42,6 +44,9 @@ PROJECTIONS = {
     "ceilings": """(cause text primary key, ceiling real, until real) without rowid""",
     "spend": """(period text, rule text, runs integer, usd real, estimated_usd real, tokens integer,
         primary key (period, rule)) without rowid""",
+    "loops": """(name text primary key, made integer, changed integer, state text, due real, timed real,
+        checking integer, helping integer, from_file integer, runs_per_day real, skipped integer default 0,
+        loop text, timer text, memory text default '{}')""",
     "plugins": """(name text primary key, error text) without rowid""",
     "notes": """(topic text primary key, at real, details text) without rowid""",
 }
@@ -57,6 +62,13 @@ create index runs_running on runs (id) where ended is null;
 create index runs_from_outside on runs (thread, started) where outside;
 create index runs_by_chain on runs (chain);
 create index runs_by_after on runs (after) where after is not null;
+create index runs_by_rule on runs (rule, id);
+create index loops_due on loops (due) where due is not null;
+create index loops_changed on loops (changed);
+create index loops_live on loops (made, runs_per_day) where {LIVE};
+create index loops_checking on loops (name) where checking;
+create index loops_unsettled on loops (name) where {UNSETTLED};
+create index loops_from_file on loops (name) where from_file;
 create index troubles_by_cause on troubles (cause);
 create index cards_open on cards (kind, id) where state = 'open';
 create index cards_by_cause on cards (cause) where cause is not null;

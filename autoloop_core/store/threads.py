@@ -20,14 +20,15 @@ def routed(log: Log, rule: str, source: str, subject: str) -> int | None:
 
 def get(log: Log, thread: int) -> Thread:
     row = log.execute(
-        "select rule, subject, last_run, running, question, followup, waiting from threads where id = ?",
+        "select rule, subject, last_run, running, question, followup, waiting, source from threads"
+        " where id = ?",
         (thread,),
     ).fetchone()
     if row is None:
         raise Damaged(f"thread {thread} is missing; run `autoloop verify`")
-    rule, subject, last_run, running, question, owed, waiting = row
+    rule, subject, last_run, running, question, owed, waiting, source = row
     followup = codec.load(Followup, owed, f"thread {thread}") if owed else None
-    return Thread(thread, rule, subject, last_run, bool(running), question, followup, waiting)
+    return Thread(thread, rule, subject, last_run, bool(running), question, followup, waiting, source)
 
 
 def ready_rules(log: Log, owing: bool) -> list[str]:
@@ -74,3 +75,8 @@ def queued_by_rule(log: Log) -> dict[str, int]:
 
 def troubles(log: Log, thread: int) -> list[str]:
     return log.column("select cause from troubles where thread = ?", thread)
+
+
+def of_loop(log: Log, name: str) -> list[Thread]:
+    """A loop has few: one for its rounds, one for its question, and its helpers'."""
+    return [get(log, thread) for thread in log.column("select id from threads where rule = ?", name)]

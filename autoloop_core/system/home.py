@@ -48,6 +48,10 @@ class Home(NamedTuple):
     def work(self) -> Path:
         return self.data / "work"
 
+    @property
+    def loops(self) -> Path:
+        return self.data / "loops"
+
     def run_folder(self, run: int) -> Path:
         return self.runs / run_id(run)
 

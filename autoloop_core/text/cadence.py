@@ -2,15 +2,14 @@
 
 from datetime import datetime
 
+from ..model.duration import UNITS, seconds
 from ..model.schedule import (
     STEP_MINUTES,
-    UNITS,
     WEEKDAYS,
     Schedule,
     rule_minutes,
     rule_numbers,
     rule_parts,
-    seconds,
     wall_time,
 )
 

@@ -7,6 +7,39 @@ CARDS = {
     "blocked": ("{about}: blocked", "{summary}\nOnce it has what it needs: autoloop retry {run}"),
     "failed": ("{about}: failed", "{summary}\nSee `autoloop why {run}`, then `autoloop retry {run}`."),
     "unclear": ("{about}: the outcome is unclear", "{summary}\nSee `autoloop why {run}`."),
+    "blocked_loop": (
+        "{about}: blocked",
+        "{summary}\nA profile gives the loop more, and runs the round again.",
+    ),
+    "alert": ("{about}: {alert}", "{summary}"),
+    "recovered": ("{about}: recovered from {alert}", "{summary}"),
+    "incomplete": ("{about}: done, with open points", "{summary}{open}"),
+    "could_not_check": (
+        "{rule} could not check",
+        "{error}\nNo round runs until it can. It tries at each slot.",
+    ),
+    "loop_finished": ("{about}: finished", "{summary}{open}"),
+    "loop_ended": (
+        "{rule} has reached its end",
+        "It has no more rounds. `autoloop job read {rule}` shows it.",
+    ),
+    "loop_interrupted": (
+        "{rule} has ended",
+        "It was interrupted with no wake booked. `autoloop job restore {rule}` starts it again.",
+    ),
+    "loop_adrift": (
+        "{rule} has stopped",
+        "Its last round neither finished nor chose when to look again. "
+        "`autoloop job resume {rule}` restarts it.",
+    ),
+    "loop_stopped": (
+        "{rule} has stopped",
+        "Its last round ended as {outcome}, with no wake booked. `autoloop job resume {rule}` restarts it.",
+    ),
+    "loop_broken": (
+        "{rule} has stopped",
+        "{error}\nOnce that is mended, `autoloop job resume {rule}` restarts it.",
+    ),
     "too_deep": (
         "A chain of events was cut off at depth {depth}",
         "{run} emitted {type}, which rule {rule} wants, but chains stop past depth {most}. "
@@ -67,6 +100,7 @@ OPTIONS = {
     "raise_chain": "Go on for {cap} more runs",
     "drop_chain": "End the chain",
     "take_up": "Try again",
+    "profile": "Use the profile {choice}",
     "give_up": "Give up",
 }
 

@@ -1,10 +1,12 @@
 """Prompts. Of an event only its type and a plain subject enter one; the rest stays in the input file."""
 
-import json
 import re
 from pathlib import Path
 
+from ..model.config import Rule
 from ..model.run import Answer, RunSpec
+from .quoting import quoted
+from .rounds import report_keys, situation
 
 _PLAIN_SUBJECT = re.compile(r"[A-Za-z0-9._/#!-]{1,100}").fullmatch
 _LANGUAGES = {"ja": "Japanese", "zh": "Chinese"}
@@ -25,28 +27,34 @@ _PREFACES = {
 }
 
 
-def quoted(text: str) -> str:
-    """One line in which no agent's CLI finds a `/command` or an `@file`."""
-    one_line = json.dumps(text, ensure_ascii=False)
-    return re.sub("[@\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", one_line)
-
-
-def prompt(spec: RunSpec, input_file: Path, remembers: bool) -> str:
+def prompt(spec: RunSpec, input_file: Path, remembers: bool, now: float) -> str:
+    if spec.rule.role == "planning":
+        return spec.rule.prompt
     if spec.followup and spec.purpose == "repair":
         problem = quoted(spec.followup.problem)
         request = "Do no more work; send the report alone."
-        return f"Your last message had no usable report: {problem}. {request}\n\n{_REPORT}\n"
+        return f"Your last message had no usable report: {problem}. {request}\n\n{_format(spec, False)}\n"
     has_history = remembers and spec.conversation.handle is not None
     parts = [
         "autoloop runs you unattended: nobody can reply before you end.",
         _PREFACES.get(spec.purpose),
-        None if has_history and spec.purpose == "answer" else f"Mission:\n{spec.rule.prompt}",
+        None if has_history and spec.purpose == "answer" else f"Mission:\n{_mission(spec.rule)}",
+        spec.round and situation(spec, spec.round, now),
         spec.answer and _answer(spec.answer),
         _input(spec, input_file),
-        _REPORT_AGAIN if has_history else _REPORT,
+        _format(spec, has_history),
         None if has_history else _extras(spec),
     ]
     return "\n\n".join(part for part in parts if isinstance(part, str) and part) + "\n"
+
+
+def _mission(rule: Rule) -> str:
+    """A prompt from the file is the person's own. A loop's mission may be a planner's wording."""
+    return quoted(rule.prompt) if rule.kind and not rule.schedule else rule.prompt
+
+
+def _format(spec: RunSpec, has_history: bool) -> str:
+    return (_REPORT_AGAIN if has_history else _REPORT) + report_keys(spec, has_history)
 
 
 def _answer(answer: Answer) -> str:

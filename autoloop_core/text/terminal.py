@@ -13,3 +13,7 @@ def safe(text: str) -> str:
 def one_line(text: str, most: int = 100) -> str:
     line = safe(" ".join(text.split()))
     return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def minute(stamp: str | None) -> str:
+    return stamp[:16].replace("T", " ") if stamp else ""

@@ -9,6 +9,8 @@ from ..model.hold import Hold
 from ..model.ids import card_id, run_id
 from .catalogue import CARDS, HOLDS, NOTES, OPTIONS
 
+LATE_SECONDS = 60
+
 
 def dollars(usd: float, estimated: bool = False) -> str:
     amount = f"${usd:.4f}" if 0 < usd < 0.01 else f"${usd:.2f}"
@@ -22,6 +24,12 @@ def duration(seconds: float) -> str:
     return f"{seconds:.0f}s" if seconds >= 10 else f"{seconds:.1f}s"
 
 
+def lateness(seconds: float, missed: int) -> str | None:
+    """None for a round that is on time."""
+    parts = [f"{duration(seconds)} late"] if seconds >= LATE_SECONDS else []
+    return ", ".join(parts + ([f"in place of {missed + 1} slots"] if missed else [])) or None
+
+
 def card_view(stored: StoredCard, zone: str) -> CardView:
     card = stored.card
     run = run_id(card.run) if card.run else None
@@ -29,10 +37,15 @@ def card_view(stored: StoredCard, zone: str) -> CardView:
     title, text = (template.format_map(words).strip() for template in CARDS[card.topic])
     options, answer = card.options, stored.answer
     if card.topic != "ask":
-        options = tuple(OPTIONS[option].format_map(words) for option in options)
-        answer = answer and OPTIONS[answer].format_map(words)
+        options = tuple(_option(option, words) for option in options)
+        answer = answer and _option(answer, words)
     opened = stamp(stored.opened, zone)
     return CardView(card_id(stored.id), card.kind, title, text, options, stored.state, run, opened, answer)
+
+
+def _option(option: str, words: dict[str, Any]) -> str:
+    effect, _, words["choice"] = option.partition(":")
+    return OPTIONS[effect].format_map(words)
 
 
 def hold_reason(topic: str, details: dict[str, Any], zone: str) -> str:
@@ -56,6 +69,10 @@ def note(topic: str, details: dict[str, Any], zone: str) -> str | None:
 def _words(details: dict[str, Any], zone: str) -> dict[str, Any]:
     words: dict[str, Any] = defaultdict(str, details)
     words["about"] = f"{words['rule']} ({words['subject']})" if words["subject"] else words["rule"]
+    if points := details.get("open_points"):
+        words["open"] = "\nStill open, since their helpers brought no result:" + "".join(
+            f"\n- {p}" for p in points
+        )
     if "seconds" in details:
         words["duration"] = duration(details["seconds"])
     if details.get("until"):

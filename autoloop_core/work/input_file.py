@@ -27,6 +27,11 @@ async def write_input(services: Services, run: Run) -> None:
         "answer": spec.answer.answer,
     }
     head = {"run": run_id(run.id), "rule": spec.rule.name, "subject": spec.subject, "answer": answer}
+    if spec.round:
+        memory = spec.round.memory
+        head |= {"notes": memory.notes, "alert": memory.alert, "open_question": spec.round.question}
+    if spec.rule.kind == "tracker":
+        head["findings"] = str(services.home.loops / "findings" / spec.rule.name)
     # A lone surrogate comes out as the JSON escape that it arrived as.
     with path.open("w", encoding="utf-8", errors="backslashreplace") as file:
         file.write(_dump(head)[:-1] + ', "events": [')

@@ -7,11 +7,12 @@ from typing import Any, get_args
 
 import trio
 
-from ..actions import health
+from ..actions import health, job_views
 from ..api import Agent
 from ..api.settings import is_secret_reference
 from ..host.context import Services
 from ..host.plugins import describe
+from ..model.config import Rule
 from ..model.errors import AutoloopError, BadInput, Unavailable
 from ..model.result import Failure, FailureKind, Result, Usage
 from ..model.run import Run
@@ -62,19 +63,28 @@ async def _attempt(services: Services, run: Run, agent: Agent) -> Result:
     return _masked(services, result)
 
 
-async def _prepare(services: Services, run: Run, agent: Agent) -> RunTurn:
-    rule, home = run.spec.rule, services.home
+async def ready_for(services: Services, rule: Rule) -> dict[str, str]:
+    """See that the rule's folder is there, and give its `env` with the secrets read."""
     folder = Path(rule.folder)
-    if folder.is_relative_to(home.work):
+    if folder.is_relative_to(services.home.work):
         folder.mkdir(parents=True, exist_ok=True)
     if not folder.is_dir():
         raise BadInput(f"there is no folder {folder}; make it, or mend the rule's `workdir`")
-    await write_input(services, run)
-    env = {
+    return {
         name: await services.secrets.get(value) if is_secret_reference(value) else value
         for name, value in rule.env.items()
     }
-    text = prompt(run.spec, home.input_file(run.id), getattr(agent, "remembers", True))
+
+
+async def _prepare(services: Services, run: Run, agent: Agent) -> RunTurn:
+    rule, home = run.spec.rule, services.home
+    env = await ready_for(services, rule)
+    if rule.kind == "tracker":
+        job_views.write_findings(services.writer.log, home, rule.name)
+    await write_input(services, run)
+    text = prompt(
+        run.spec, home.input_file(run.id), getattr(agent, "remembers", True), services.writer.log.clock()
+    )
     (home.run_folder(run.id) / "prompt.md").write_text(text, "utf-8")
     return RunTurn(services, run, text, env)
 

@@ -28,7 +28,7 @@ class RunTurn:
         home, rule, conversation = services.home, run.spec.rule, run.spec.conversation
         self._services, self._run, self._input = services, run.id, home.input_file(run.id)
         self.prompt, self.folder, self.access, self.model = prompt, Path(rule.folder), rule.access, rule.model
-        self.tools = True
+        self.tools = rule.role != "planning"
         self.usd = rule.limits.usd_per_run
         self.conversation, self.handle, self.memo = conversation.id, conversation.handle, conversation.memo
         self.run_folder = home.run_folder(run.id)

@@ -2,12 +2,13 @@
 
 from .making import make
 from .slots import is_once, next_after, runs_per_day, shortest_gap, slots_between, upcoming
-from .zones import moment
+from .zones import moment, moment_after
 
 __all__ = [
     "is_once",
     "make",
     "moment",
+    "moment_after",
     "next_after",
     "runs_per_day",
     "shortest_gap",

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 
+from ...model.duration import seconds
 from ...model.errors import BadInput
-from ...model.schedule import Schedule, rule_parts, seconds, wall_time
+from ...model.schedule import Schedule, rule_parts, wall_time
 from .rrule import CALENDAR_CYCLE_YEARS, read_rule, tidy_rule
 from .slots import next_after, upcoming
 from .zones import END_OF_TIME, YEARS, check_zone, moment

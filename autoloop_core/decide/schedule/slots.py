@@ -11,7 +11,8 @@ from datetime import date
 from functools import lru_cache
 from itertools import chain, count, islice, pairwise, takewhile
 
-from ...model.schedule import UNITS, Schedule, seconds, wall_time
+from ...model.duration import UNITS, seconds
+from ...model.schedule import Schedule, wall_time
 from .cron import Cron, read_cron
 from .rrule import Recurrence, read_rule
 from .zones import END_OF_TIME, YEARS, instant, instants, moment

@@ -5,8 +5,9 @@ from bisect import bisect_left
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from ...model.duration import UNITS, seconds
 from ...model.errors import BadInput
-from ...model.schedule import UNITS, wall_time
+from ...model.schedule import wall_time
 
 YEARS = range(1970, 2200)
 END_OF_TIME = 7258118400.0  # 2200-01-01T00:00Z
@@ -36,6 +37,20 @@ def instants(day: date, minutes: tuple[int, ...], zone: str) -> list[float]:
     if instant(midnight + timedelta(days=1), zone) == begins + UNITS["d"]:
         return [begins + minute * UNITS["m"] for minute in minutes]
     return sorted({instant(midnight + timedelta(minutes=minute), zone) for minute in minutes})
+
+
+def moment_after(text: str, now: float, zone: str) -> float:
+    """A duration from now, or a time. Either may have its schedule's `@in` or `@at` before it."""
+    written = (
+        unicodedata.normalize("NFKC", text).strip().lower().removeprefix("@in").removeprefix("@at").strip()
+    )
+    try:
+        found = now + seconds(written) if written[-1:] in UNITS else moment(written, zone)
+    except BadInput:
+        raise BadInput(f"{text[:40]!r} is not a time; write it like 2h30m or 2027-03-12T09:00") from None
+    if not now < found < END_OF_TIME:
+        raise BadInput(f"{text[:40]!r} has passed, or is too far ahead; give a time still to come")
+    return found
 
 
 def moment(text: str, zone: str) -> float:

@@ -1,6 +1,7 @@
 """The shape of config.toml."""
 
 import re
+import shlex
 from typing import Annotated, Any, Literal
 from unicodedata import normalize
 
@@ -8,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from ...api.settings import Settings, is_secret_reference
-from ...model.config import Permissions, Tell
+from ...model.config import Check, Permissions, Tell
 from ...model.duration import seconds
 from ...model.errors import BadInput
 from ..environment import looks_secret
@@ -86,9 +87,25 @@ class OnTable(Settings):
     subject: Patterns | None = None
 
 
-class RuleTable(Settings):
-    on: OnTable
-    prompt: Text
+class UrlCheck(Settings):
+    url: Annotated[str, Field(pattern=r"(?i)^https?://\S+$")]
+    when: Annotated[Literal["changed", "down"], Tidy]
+
+
+def _check(value: Any) -> Check:
+    if isinstance(value, dict):
+        return Check((), **UrlCheck.model_validate(value).model_dump())
+    argv = shlex.split(value) if isinstance(value, str) else value
+    if not (
+        isinstance(argv, list) and argv and all(isinstance(part, str) and "\0" not in part for part in argv)
+    ):
+        raise ValueError('give a command, or { url = "...", when = "changed" }')
+    return Check(tuple(argv))
+
+
+class ProfileTable(Settings):
+    """A rule's keys, without those that say what it does and when."""
+
     agent: Text | None = None
     model: Text | None = None
     workdir: Text | None = None
@@ -99,8 +116,25 @@ class RuleTable(Settings):
     emits: Texts = Field(default_factory=list)
     tell: Annotated[Tell, Tidy] = "signal"
     notify: Texts | None = None
-    resume: bool = True
     limits: LimitsTable | None = None
+    helper_model: Text | None = None
+    check: Annotated[Any, AfterValidator(_check)] = None
+
+
+class RuleTable(ProfileTable):
+    on: OnTable | None = None
+    schedule: Text | None = None
+    prompt: Text
+    resume: bool | None = None
+
+
+class LoopsTable(ProfileTable):
+    """Its own rule keys are what every profile starts from."""
+
+    network: bool = True
+    planners: Texts = Field(default_factory=lambda: ["words", "agent"])
+    min_interval: Duration = 60
+    profiles: dict[Name, ProfileTable] = Field(default_factory=dict)
 
 
 class ConfigFile(BaseSettings):
@@ -116,6 +150,7 @@ class ConfigFile(BaseSettings):
     sources: dict[Name, InstanceTable] = Field(default_factory=dict)
     notifiers: dict[Name, InstanceTable] = Field(default_factory=dict)
     rules: dict[Name, RuleTable] = Field(default_factory=dict)
+    loops: LoopsTable = Field(default_factory=LoopsTable)
 
     @classmethod
     def settings_customise_sources(

@@ -46,10 +46,7 @@ def write_starter(home: Home, agent: str | None) -> str:
 
 
 def _installed_agents(plugins: Plugins) -> list[str]:
-    found = []
-    for plugin in plugins.every():
-        for name, descriptor in plugin.provides.get("agent", {}).items():
-            if not any(field.is_required() for field in descriptor.settings.model_fields.values()):
-                program = descriptor.create(descriptor.settings()).program
-                found += [name] if program and shutil.which(program) else []
-    return found
+    programs = {
+        name: found.create(found.settings()).program for name, found in plugins.ready_agents().items()
+    }
+    return [name for name, program in programs.items() if program and shutil.which(program)]

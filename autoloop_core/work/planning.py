@@ -1,0 +1,121 @@
+"""From plain words to a plan: the planners in turn, and then the core's own checks."""
+
+from typing import Any, NamedTuple, get_args
+
+import trio
+
+from ..actions import finishing, job_views, planning
+from ..actions.run_views import View
+from ..api import Planner
+from ..decide.loops import PLANNING_SECONDS, check_against_words, loop_from, rule_of
+from ..host.config.parts import lacks
+from ..host.context import Services
+from ..host.plugins import describe
+from ..model.calendar import local
+from ..model.config import Config, Instance, LoopKind, Tell
+from ..model.errors import AutoloopError, BadInput, Declined, Unavailable
+from ..model.loop import MAX_MISSION, Loop
+from ..model.plan import PlanRequest, Proposal
+from ..store import loops
+from .runner import perform
+
+
+class Plan(NamedTuple):
+    """`refusal` is why the loop could not run as planned, which a dry run only shows."""
+
+    proposal: Proposal
+    loop: Loop
+    view: View
+    refusal: str | None
+
+
+class Planning:
+    def __init__(self, services: Services, config: Config, planner: str | None, profile: str | None) -> None:
+        self._services, self._config, self._profile = services, config, profile
+        self._planners = (planner,) if planner else config.loops.planners
+        self._asked = False
+
+    async def plan(self, words: str, now: float, previous: Proposal | None = None) -> Plan:
+        """With `previous`, the words correct that proposal."""
+        if not 0 < len(words.strip()) <= MAX_MISSION:
+            raise BadInput(f"say what to do and when, in up to {MAX_MISSION} characters")
+        config = self._config
+        agents = tuple(agent.name for agent in config.agents)
+        profiles = tuple(profile.name for profile in config.loops.profiles if profile.name)
+        proposal = await self._propose(
+            PlanRequest(words, local(now, config.timezone), agents, profiles, previous)
+        )
+        check_against_words(proposal, words, previous)
+        if previous is None and self._profile:
+            proposal = proposal._replace(profile=self._profile)
+        # A model's reading is always shown first, whatever it makes of the request.
+        proposal = proposal._replace(confirm=proposal.confirm or self._asked or previous is not None)
+        log = self._services.writer.log
+        loop = loop_from(proposal, loops.next_name(log), config, now)
+        view: View = job_views.plan(log, config, loop, now) | {
+            "confirm": proposal.confirm,
+            "start_now": proposal.start_now,
+        }
+        refusal, missing = self._fit(loop)
+        view["warnings"] += [refusal] if refusal else missing
+        return Plan(proposal, loop, view, refusal)
+
+    def _fit(self, loop: Loop) -> tuple[str | None, list[str]]:
+        rule = rule_of(loop, self._config)
+        try:
+            return None, lacks(self._services.plugins.create("agent", rule.agent), rule.access)
+        except AutoloopError as error:
+            return f"{error}", []
+
+    async def _propose(self, request: PlanRequest) -> Proposal:
+        faults = []
+        for name in self._planners:
+            try:
+                if proposal := await self._try(name, request):
+                    return proposal
+            except Unavailable as error:
+                faults.append(f"; the planner `{name}` failed: {error}")
+        example = 'put it like "every weekday at 9am, list the open pull requests"'
+        raise Declined(
+            f"the request was not understood by {' or '.join(self._planners)}{''.join(faults)}; {example}"
+        )
+
+    async def _try(self, name: str, request: PlanRequest) -> Proposal | None:
+        planner: Planner = self._services.plugins.create("planner", Instance(name, name, {}))
+        try:
+            with trio.fail_after(2 * PLANNING_SECONDS):
+                return _checked(await planner.plan(request, self._ask))
+        except AutoloopError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise Unavailable(describe(error)) from None
+
+    async def _ask(self, prompt: str) -> str:
+        writer, began, result = self._services.writer, trio.current_time(), None
+        self._asked = True
+        run = await writer.do(planning.start_run, prompt)
+        try:
+            result = (await perform(self._services, run))[0]
+        finally:
+            with trio.move_on_after(10, shield=True):
+                await writer.insist(finishing.finish, run.id, result, trio.current_time() - began)
+        if result.failure:
+            raise Unavailable(result.failure.message)
+        return result.text
+
+
+def _checked(proposal: Any) -> Proposal | None:
+    if proposal is None:
+        return None
+    texts = ("schedule", "zone", "until", "agent", "model", "profile", "watch")
+    if not (
+        isinstance(proposal, Proposal)
+        and proposal.kind in get_args(LoopKind)
+        and isinstance(proposal.mission, str)
+        and all(isinstance(getattr(proposal, field), str | None) for field in texts)
+        and isinstance(proposal.times, int | None)
+        and proposal.tell in (None, *get_args(Tell))
+        and proposal.when in (None, "changed", "down")
+    ):
+        raise TypeError("`plan` must return a Proposal with values of the right types, or None")
+    return proposal._replace(confirm=proposal.confirm is not False, start_now=proposal.start_now is True)
