@@ -70,8 +70,7 @@ async def test_a_jump_of_the_clock_is_noticed_and_said(world, tmp_path, autojump
     world.log.clock = lambda: world.now + trio.current_time()
     writer = Writer(world.log)
     services = Services(Home.at(tmp_path), writer, None, None)
-    async with trio.open_nursery() as nursery:
-        nursery.start_soon(writer.run)
+    async with writer.running(), trio.open_nursery() as nursery:
         await nursery.start(keep_time, services, Listener(services))
         await trio.sleep(100)
         assert world.status()["notes"] == []

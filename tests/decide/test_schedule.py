@@ -14,7 +14,8 @@ from autoloop_core.decide.schedule import (
     upcoming,
 )
 from autoloop_core.model import codec
-from autoloop_core.model.schedule import Schedule, seconds
+from autoloop_core.model.duration import seconds
+from autoloop_core.model.schedule import Schedule
 
 TOKYO, NEW_YORK = "Asia/Tokyo", "America/New_York"
 NOW = 1804640400.0  # Wednesday 2027-03-10T10:00 in Tokyo

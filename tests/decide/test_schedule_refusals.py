@@ -3,8 +3,8 @@ import time
 import pytest
 
 from autoloop_core.decide.schedule import make, moment
+from autoloop_core.model.duration import seconds
 from autoloop_core.model.errors import BadInput
-from autoloop_core.model.schedule import seconds
 
 NOW = 1804640400.0  # 2027-03-10T10:00 in Tokyo
 FORMS = "use five cron fields (0 9 * * 1-5), @every 2h, @in 30m, @at 2027-03-12T16:00 or RRULE:FREQ=..."

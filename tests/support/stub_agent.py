@@ -1,4 +1,6 @@
-"""A `command` agent that records what it was given, and does what its first event's data says.
+"""A `command` agent that records what it was given, and does what a script says.
+
+The script is script.json beside its records, or else its first event's data.
 
 `code` is Python to run, `sleep` seconds, `usage` the usage file, `say` raw output or else `report`, and
 `exit` the exit code. `answered` replaces the whole step once there is an answer, and `runs` for a run id.
@@ -17,7 +19,8 @@ partial = calls / f"{given['run']}.partial"
 partial.write_text(json.dumps(call | {"pid": os.getpid(), "cwd": str(Path.cwd())}))
 partial.rename(partial.with_suffix(".json"))
 
-step = given["events"][0]["data"] or {}
+script = calls / "script.json"
+step = json.loads(script.read_text()) if script.exists() else given["events"][0]["data"] or {}
 step = step.get("runs", {}).get(given["run"], step.get("answered", {}) if given["answer"] else step)
 exec(step.get("code", ""))
 time.sleep(step.get("sleep", 0))

@@ -3,11 +3,23 @@
 import json
 from datetime import datetime
 
-from autoloop_core.actions import answering, configuring, dispatch, finishing, health, intake, overview
-from autoloop_core.model.config import Access, Config, Instance, Limits, Rule
+from autoloop_core.actions import (
+    answering,
+    configuring,
+    dispatch,
+    finishing,
+    health,
+    intake,
+    job_views,
+    jobs,
+    overview,
+)
+from autoloop_core.decide.loops import loop_from
+from autoloop_core.model.config import Access, Config, Instance, Limits, Loops, Rule
 from autoloop_core.model.errors import BadInput
+from autoloop_core.model.plan import Proposal
 from autoloop_core.model.result import Failure, Result, Usage
-from autoloop_core.store import replay
+from autoloop_core.store import configs, replay
 from autoloop_core.store.log import TEMPORARY, Log
 
 ZONE = "Asia/Tokyo"
@@ -36,11 +48,14 @@ class World:
         self.running = []
         self.configure(rule())
 
-    def configure(self, *rules, notify=(), **limits):
+    def configure(self, *rules, notify=(), profiles=(), **limits):
         """Rules with default limits get the totals, as they do from a file."""
         totals = Limits(**limits)
         rules = tuple(one._replace(limits=totals) if one.limits == Limits() else one for one in rules)
-        config = Config(rules, notify=notify, limits=totals, timezone=ZONE)
+        default = rule("", folder="", access=Access("read", True), limits=totals, notify=notify)
+        loops = Loops(tuple(one._replace(on={}) for one in (default, *profiles)), ("words",), 60, "/home")
+        agents = (agent(), agent("second"))
+        config = Config(rules, agents, notify=notify, limits=totals, timezone=ZONE, loops=loops)
         configuring.adopt(self.log, repr(config), config)
 
     def emit(self, kind="job", subject="", source="cli", **fields):
@@ -48,6 +63,24 @@ class World:
         if isinstance(receipts, BadInput):
             raise receipts
         return receipts[0]
+
+    def loop(self, schedule=None, kind="fixed", **fields):
+        """Make a loop as a planner would propose it, and give its id."""
+        proposal = Proposal(kind, fields.pop("mission", "Check staging."), schedule, **fields)
+        return jobs.create(
+            self.log, loop_from(proposal, "new", configs.current(self.log), self.now), proposal.start_now
+        )
+
+    def job(self, name="j1"):
+        return job_views.reading(self.log, name, True)
+
+    def live(self, seconds, finish=None):
+        """Let time pass as a daemon that is awake would see it, and give the runs."""
+        end, done = self.now + seconds, self.drain(finish)
+        while self.now < end:
+            self.now = min(end, dispatch.look(self.log).next_due or end)
+            done += self.drain(finish)
+        return done
 
     def look(self):
         """The runs that start now."""
