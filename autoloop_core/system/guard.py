@@ -5,12 +5,13 @@
 The daemon holds the only write end of the pipe LIFELINE, so an end of file on it means that the daemon
 wants the program stopped, or is dead. The guard signals only children that it has not yet reaped, whose ids
 therefore cannot have been reused. On Linux it adopts orphans, so leaving the group is no escape.
-This file runs without site-packages, and imports little because every run waits for it.
+This file runs without site-packages, and imports little because every run waits for it: `signal` would
+add a third to its start, only to wrap the numbers of `_signal` in enums.
 """
 
+import _signal as signal  # type: ignore[import-not-found]
 import os
 import select
-import signal
 import sys
 import time
 

@@ -10,7 +10,7 @@ from .views import dollars
 View = dict[str, Any]
 _SELF_PACED = {"paced": "at its own pace, until it is done", "tracker": "at its own pace, with helpers"}
 _TELLS = {
-    "signal": 'each result but "nothing"; a monitor only when something breaks or recovers',
+    "signal": "when there is something to tell; a monitor, when it breaks or recovers",
     "always": "after every round",
     "never": "only questions and failures",
 }

@@ -117,6 +117,19 @@ def unconfined() -> list[str]:
     ]
 
 
+def local_network(turn: Turn) -> dict[str, str]:
+    """The sandbox has a loopback of its own, and reaches the machine's and the LAN only through its proxy.
+
+    At `edit` loopback stays the sandbox's, where the tests that the agent runs start their servers.
+    """
+    if not turn.access.network or turn.access.permissions == "full":
+        return {}
+    direct = "localhost,127.0.0.1,::1" if turn.access.permissions == "edit" else ""
+    path = turn.run_folder / "shell-start.sh"
+    path.write_text(f"export NO_PROXY={direct} no_proxy={direct}\n", encoding="utf-8")
+    return {"CLAUDE_ENV_FILE": str(path)}
+
+
 def instructions(turn: Turn) -> list[str]:
     folder = turn.folder
     files = [folder / name for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")]
@@ -146,4 +159,5 @@ class ClaudeAgent(VendorAgent):
             *([f"--model={turn.model}"] if turn.model else []),
             *([f"--resume={turn.handle}"] if turn.handle else []),
         ]
-        return Launch(arguments, DEFAULTS | login.env | env | SWITCHES | {"CLAUDE_CODE_TMPDIR": str(scratch)})
+        own = {"CLAUDE_CODE_TMPDIR": str(scratch)} | local_network(turn)
+        return Launch(arguments, DEFAULTS | login.env | env | SWITCHES | own)

@@ -17,9 +17,8 @@ def secret(agent):
 
 
 def fetch(model):
-    """Claude Code's sandbox reaches the machine's loopback only through its proxy."""
     code = f"import urllib.request as u; print(u.urlopen('{model.url}/page', timeout=5).read())"
-    return f'NO_PROXY= no_proxy= python3 -c "{code}"'
+    return f'python3 -c "{code}"'
 
 
 @pytest.mark.parametrize("level", ["read", "edit"])
