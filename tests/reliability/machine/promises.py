@@ -43,6 +43,8 @@ def _check_events(model, thread, spec):
     carried = before.events if owed else ()
     joins = not owed or owed.purpose == "answer"
     room = max(0, spec.rule.limits.events_per_run - len(carried)) if joins else 0
+    if thread.rule not in model.rules:
+        room = min(room, model.limits.events_per_run)
     assert spec.events, "a run has no events"
     assert spec.events == carried + tuple(thread.queue[:room]), "a run has the wrong events"
     assert spec.purpose == (owed.purpose if owed else "event")
