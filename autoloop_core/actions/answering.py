@@ -58,5 +58,9 @@ def _carry_out(log: Log, stored: StoredCard, choice: str) -> None:
         drop_threads(log, [int(hold.target) for hold in held], details["cause"].partition(":")[2])
     else:
         if choice != "lift":
-            log.append(LimitRaised(details["cause"], details["used"] + details["cap"], details["until"]))
+            # Threads that share a card are held until different times, and the last of them counts.
+            latest = max((hold.details for hold in held), key=lambda one: one["until"] or 0, default=details)
+            log.append(
+                LimitRaised(latest["cause"], latest["cap"], latest["used"] + latest["cap"], latest["until"])
+            )
         record(log, map(pausing.lifted, held))

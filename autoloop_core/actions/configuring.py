@@ -6,7 +6,7 @@ from ..model.config import Config
 from ..model.facts import ConfigLoaded, ConfigRejected
 from ..store import configs, holds
 from ..store.log import Log
-from . import jobs, rules
+from . import jobs, rules, steering
 from .recording import clear, record
 
 _CAUSE = "config"
@@ -20,13 +20,13 @@ def adopt(log: Log, digest: str, config: Config) -> None:
         log.append(ConfigLoaded(digest, config))
         clear(log, _CAUSE)
         jobs.follow_file(log, config)
+        steering.free_unused_agents(log)
         for hold in holds.every(log):
-            if "limit" in hold.details and limits.outdated(
-                hold.details, config, rules.find(log, config, hold.details["rule"])
-            ):
-                record(log, [pausing.lifted(hold)])
-            elif hold.topic == "agent_missing":
+            if hold.topic == "agent_missing":
                 log.append(pausing.tried_now(hold, now))
+            elif "limit" in hold.details:
+                rule = rules.find(log, config, hold.details["rule"])
+                record(log, [pausing.lifted(hold)] if limits.outdated(hold.details, config, rule) else [])
 
 
 def reject(log: Log, digest: str, error: str) -> None:

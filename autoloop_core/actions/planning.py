@@ -1,5 +1,7 @@
 """A planner's use of the agent. It is a run like any other: it is logged first, and it counts."""
 
+from functools import partial
+
 from ..decide import limits
 from ..decide.loops import PLANNING, PLANNING_SECONDS, planning_rule
 from ..model.calendar import day_of
@@ -22,9 +24,7 @@ def start_run(log: Log, prompt: str) -> Run:
         spec = RunSpec(planning_rule(config, prompt), "", fresh_conversation(), (), (), 0, f"r{number}")
         day, thread = day_of(now, config.timezone), thread_for(log, PLANNING, "", "")
         used = spend.used(log, day, PLANNING, thread, spec.chain, now)
-        if gauge := limits.first_reached(
-            spec, config, used, lambda cause: spend.ceiling(log, cause, now), now
-        ):
+        if gauge := limits.first_reached(spec, config, used, partial(spend.ceiling, log, now), now):
             raise Unavailable(
                 f"{gauge.limit} is reached, so no agent can read the request; put it more plainly"
             )

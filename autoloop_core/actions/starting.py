@@ -1,6 +1,7 @@
 """Choosing the runs that start now. A run is on disk before it starts."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Literal
 
 from ..decide import admission, drafting, limits, pausing
@@ -85,8 +86,8 @@ class _Dispatcher:
         spec = self._draft(thread, current)
         if thread.followup and not self._has_room(spec.rule):
             # An owed run keeps its old agent and folder, so the next thread may differ.
-            alike = current and (current.agent, current.folder) == (spec.rule.agent, spec.rule.folder)
-            return "next rule" if alike else "next thread"
+            fits = admission.rule_has_room(spec.rule, self.running, self.config.limits.concurrency)
+            return "next thread" if fits else "next rule"
         if gauge := self._limit_reached(spec, thread):
             return "next thread" if gauge.scope == "thread" else "next rule"
         run = Run(self.log.next_id("runs"), thread.id, spec, self.now)
@@ -143,9 +144,7 @@ class _Dispatcher:
         log, now, rule = self.log, self.now, spec.rule
         day = day_of(now, self.config.timezone)
         used = spend.used(log, day, rule.name, thread.id, spec.chain, now)
-        gauge = limits.first_reached(
-            spec, self.config, used, lambda cause: spend.ceiling(log, cause, now), now
-        )
+        gauge = limits.first_reached(spec, self.config, used, partial(spend.ceiling, log, now), now)
         if gauge:
             period = month_of(day) if gauge.limit == "usd_per_month" else day
             spender = spend.biggest(log, period, gauge.limit == "runs_per_day") or rule.name

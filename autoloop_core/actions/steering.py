@@ -7,7 +7,7 @@ from ..model.facts import CauseCleared, EventsDropped, FailuresForgiven, Followu
 from ..model.ids import card_id, run_id
 from ..model.loop import Job, Timer
 from ..model.run import Followup, Thread
-from ..store import cards, events, holds, loops, runs, threads
+from ..store import cards, configs, events, holds, loops, runs, threads
 from ..store.log import Log
 from .finishing import finish_abandoned
 from .recording import record
@@ -49,8 +49,8 @@ def retry(log: Log, number: int) -> None:
 def _what_goes_on(thread: Thread) -> str:
     if thread.question:
         return f"answer its question, or close it with `autoloop dismiss {card_id(thread.question)}`"
-    if thread.last_run and (thread.running or thread.followup):
-        return f"`autoloop stop {run_id(thread.last_run)}` ends what its thread is doing"
+    if run := thread.followup.after if thread.followup else thread.running and thread.last_run:
+        return f"`autoloop stop {run_id(run)}` ends what its thread is doing"
     return "`autoloop status` shows what is running"
 
 
@@ -96,6 +96,7 @@ def resume(log: Log, rule: str | None) -> None:
             require_rule(log, rule)
         if rule and runs.failures(log, rule):
             log.append(FailuresForgiven(rule))
+        free_unused_agents(log)
         for hold in holds.every(log):
             has_card = cards.open_with_cause(log, hold.cause) is not None
             record(log, pausing.on_resume(hold, rule, has_card, now))
@@ -104,6 +105,16 @@ def resume(log: Log, rule: str | None) -> None:
             book_round(
                 log, job._replace(timer=first_timer(job.loop, now) if job.loop.schedule else Timer()), now
             )
+
+
+def free_unused_agents(log: Log) -> None:
+    """No run may ever come to show that the cause of such a hold is gone."""
+    if held := [hold for hold in holds.every(log) if hold.scope == "agent"]:
+        config = configs.current(log)
+        used = {rule.agent.name for rule in config.rules}
+        defaults = {profile.name: profile.agent.name for profile in config.loops.profiles}
+        used.update(agent or defaults.get(profile or "", "") for agent, profile in loops.agents_chosen(log))
+        record(log, [pausing.lifted(hold) for hold in held if hold.target not in used])
 
 
 def lift_pause(log: Log, rule: str) -> None:

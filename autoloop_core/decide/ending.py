@@ -18,6 +18,7 @@ from .scene import Scene, Verdict, about
 RETRY_SECONDS = (30, 120, 480)
 MAX_INTERRUPTIONS = 3
 MAX_FAILURES = 5
+DOOR_SECONDS = 30
 
 
 def end_run(scene: Scene) -> Verdict:
@@ -74,8 +75,8 @@ def _planned(result: Result | None) -> Verdict:
 def _ending(scene: Scene, verdict: Verdict) -> Ending:
     result = scene.result or Result()
     kind = result.failure.kind if result.failure else None
-    # A run that never reached a model has cost nothing, however long it waited.
-    unserved = kind in (*HOLDS_AGENT, "lost") and result.usage is None
+    # A run that was turned away at the door has cost nothing. One that lasted had got in.
+    unserved = kind in (*HOLDS_AGENT, "lost") and result.usage is None and scene.seconds < DOOR_SECONDS
     usd, estimated = (0.0, False) if unserved else limits.cost(result.usage, scene.seconds)
     return Ending(verdict.outcome, verdict.summary, kind, result.usage, usd, estimated, result.memo)
 

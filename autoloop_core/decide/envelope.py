@@ -11,7 +11,7 @@ LOCAL_ONLY = frozenset(("workdir", "cwd", "folder", "agent", "model", "permissio
 _KEYS = frozenset(Event._fields)
 _TYPE = re.compile(r"[A-Za-z][A-Za-z0-9._-]{0,63}").fullmatch
 _LINE = re.compile(r"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]{0,200}").fullmatch
-_LINK = re.compile(r"https?://[^\x00-\x20\x7f-\x9f\ud800-\udfff]{1,2040}", re.IGNORECASE).fullmatch
+_LINK = re.compile(r"https?://[^\x00-\x20\x7f-\x9f\ud800-\udfff]{1,2040}", re.I | re.ASCII).fullmatch
 _TOO_DEEP = f"the JSON is nested more than {MAX_NESTING} levels deep; flatten it"
 _serialize = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
 

@@ -37,11 +37,11 @@ def cost(usage: Usage | None, seconds: float) -> tuple[float, bool]:
 
 
 def first_reached(
-    spec: RunSpec, config: Config, used: Used, ceiling: Callable[[str], float], now: float
+    spec: RunSpec, config: Config, used: Used, ceiling: Callable[[str, float], float], now: float
 ) -> Gauge | None:
     """`ceiling` gives what the person has raised a cause's limit to."""
     reached = (gauge for gauge in _gauges(spec, config, used, now) if gauge.used >= gauge.cap)
-    return next((gauge for gauge in reached if gauge.used >= ceiling(gauge.cause)), None)
+    return next((gauge for gauge in reached if gauge.used >= ceiling(gauge.cause, gauge.cap)), None)
 
 
 def _gauges(spec: RunSpec, config: Config, used: Used, now: float) -> Iterator[Gauge]:

@@ -19,6 +19,7 @@ _CLOSING = re.compile(r"^[ \t]*```[ \t\r]*$", re.MULTILINE)
 _OUTCOMES = get_args(Reported)
 _KEYS = tuple(key for key in Report._fields if key != "monitors")
 MAX_SAID = 4000
+_MOST_KEYS = 100
 
 
 class _Refused(BadInput):
@@ -92,6 +93,8 @@ def _fields(given: Any, known: tuple[str, ...], what: str) -> dict[str, Any]:
     """The keys that have a value. A foreign key means nothing, but a misspelt one would lose its value."""
     if not isinstance(given, dict):
         raise BadInput(f"{what} must be a JSON object")
+    if len(given) > _MOST_KEYS:
+        raise BadInput(f"{what} has over {_MOST_KEYS} keys")
     for key in given.keys() - known:
         for meant in get_close_matches(key[:40].lower(), known, 1, 0.8):
             raise BadInput(f"{what} has a misspelling of the key `{meant}`")

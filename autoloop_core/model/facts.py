@@ -118,7 +118,10 @@ class HoldLifted(NamedTuple):
 
 
 class LimitRaised(NamedTuple):
+    """It holds only while the configured limit is still `cap`."""
+
     cause: str
+    cap: float
     ceiling: float
     until: float | None
 

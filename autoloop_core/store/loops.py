@@ -79,3 +79,11 @@ def state(log: Log, name: str) -> str | None:
 def timed_after(log: Log, now: float) -> list[tuple[str, float]]:
     """Loops whose timer was set at a time that is still to come, and that time."""
     return log.execute("select name, timed from loops where due is not null and timed > ?", (now,)).fetchall()
+
+
+def agents_chosen(log: Log) -> list[tuple[str | None, str | None]]:
+    """Each pair of agent and profile that a live loop names."""
+    return log.execute(
+        f"""select distinct json_extract(loop, '$.agent'), json_extract(loop, '$.profile') from loops
+        where {LIVE} and not from_file and json_valid(loop)"""
+    ).fetchall()

@@ -200,7 +200,7 @@ def _hold_lifted(fact: facts.HoldLifted, db: Connection, seq: int, at: float) ->
 
 @folds
 def _limit_raised(fact: facts.LimitRaised, db: Connection, seq: int, at: float) -> None:
-    db.execute("insert or replace into ceilings values (?, ?, ?)", fact)
+    db.execute("insert or replace into ceilings values (?, ?, ?, ?)", fact)
 
 
 @folds

@@ -41,7 +41,7 @@ PROJECTIONS = {
     "deliveries": """(notifier text, card integer, primary key (notifier, card)) without rowid""",
     "holds": """(scope text, target text, cause text, since real, until real, hold text,
         primary key (scope, target, cause)) without rowid""",
-    "ceilings": """(cause text primary key, ceiling real, until real) without rowid""",
+    "ceilings": """(cause text primary key, cap real, ceiling real, until real) without rowid""",
     "spend": """(period text, rule text, runs integer, usd real, estimated_usd real, tokens integer,
         primary key (period, rule)) without rowid""",
     "loops": """(name text primary key, made integer, changed integer, state text, due real, timed real,

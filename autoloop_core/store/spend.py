@@ -31,12 +31,10 @@ def used(log: Log, day: str, rule: str, thread: int, chain: str, now: float) -> 
     )
 
 
-def ceiling(log: Log, cause: str, now: float) -> float:
+def ceiling(log: Log, now: float, cause: str, cap: float) -> float:
     """What the person has raised a limit to for now, or 0."""
-    raised = log.value(
-        "select ceiling from ceilings where cause = ? and (until is null or until > ?)", cause, now
-    )
-    return float(raised or 0)
+    query = "select ceiling from ceilings where cause = ? and cap = ? and (until is null or until > ?)"
+    return float(log.value(query, cause, cap, now) or 0)
 
 
 def biggest(log: Log, period: str, by_runs: bool) -> str | None:

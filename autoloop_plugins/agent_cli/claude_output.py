@@ -62,7 +62,7 @@ class ClaudeOutput(Output):
                 so_far.input_tokens + tokens(used, "inputTokens") + tokens(used, "cacheCreationInputTokens"),
                 so_far.output_tokens + tokens(used, "outputTokens"),
                 so_far.cached_tokens + tokens(used, "cacheReadInputTokens"),
-                (so_far.usd or 0) + (amount(used, "costUSD") or 0),
+                (so_far.usd or 0) + (amount(used, "costUSD") or 0) or None,
             )
 
     def _read_result(self, event: dict[str, Any]) -> None:

@@ -19,7 +19,7 @@ def reset_time(message: str) -> float | None:
     if found := re.search(RESET, message, re.I):
         day = found[1] + found[2] if found[1] else datetime.now().strftime("%b %d, %Y")
         with suppress(ValueError, OverflowError, OSError):
-            return datetime.strptime(f"{day} {found[3]}", "%b %d, %Y %I:%M %p").timestamp() + 60
+            return max(0, datetime.strptime(f"{day} {found[3]}", "%b %d, %Y %I:%M %p").timestamp() + 60)
     return None
 
 

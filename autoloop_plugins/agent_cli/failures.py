@@ -23,6 +23,7 @@ def one_line(text: str) -> str:
 
 
 def kind_of(message: str, status: int | None = None) -> FailureKind:
+    message = message[: 10 * LONGEST_MESSAGE]
     if status is None and (found := re.search(STATUS, message)):
         status = int(found[1])
     if status in (401, 403):

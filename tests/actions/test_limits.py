@@ -5,7 +5,7 @@ import pytest
 from autoloop_core.actions import overview, steering
 from autoloop_core.model.config import Limits
 from autoloop_core.model.errors import BadInput
-from autoloop_core.model.result import Result, Usage
+from autoloop_core.model.result import Failure, Result, Usage
 from tests.support.world import DAY, HOUR, MINUTE, block, rule
 
 QUIET = rule(tell="never")
@@ -221,3 +221,28 @@ def test_limit_checks_do_the_same_work_however_long_the_history(world):
     world.now += 1
     flood(world, 400), world.drain()
     assert steps_to_start() <= early * 1.05
+
+
+def test_lowering_a_limit_in_the_file_ends_its_raise(world):
+    world.configure(QUIET, concurrency=1, usd_per_day=2)
+    flood(world, 9), at_a_dollar(world)
+    world.answer(world.questions()[0], 1)
+    world.configure(QUIET, concurrency=1, usd_per_day=1)
+    assert at_a_dollar(world) == 0
+
+
+def test_a_card_that_subjects_share_frees_the_last_of_them(world):
+    world.configure(QUIET, runs_per_subject_hour=1)
+    for subject in "aabb":
+        world.emit(subject=subject), world.drain()
+        world.now += 15 * MINUTE
+    assert [run.spec.subject for run in world.drain()] == ["a"]
+    world.answer(world.questions()[0], 1)
+    assert [run.spec.subject for run in world.drain()] == ["b"]
+
+
+@pytest.mark.parametrize(("seconds", "usd"), [(29, 0), (30, 0.04), (3000, 4)])
+def test_a_run_that_worked_before_it_was_turned_away_is_charged(world, seconds, usd):
+    world.emit()
+    world.end(world.start(), Result(failure=Failure("usage", "429")), seconds)
+    assert world.status()["spend"]["today"]["usd"] == pytest.approx(usd)

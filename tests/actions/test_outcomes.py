@@ -2,7 +2,7 @@
 
 import pytest
 
-from autoloop_core.actions import steering
+from autoloop_core.actions import jobs, steering
 from autoloop_core.model.errors import BadInput
 from autoloop_core.model.result import Result
 from tests.support.world import DAY, HOUR, agent, block, rule
@@ -269,3 +269,24 @@ def test_retry_uses_todays_rule_and_resumes_only_what_broke(world, outcome, resu
     assert bool(spec.conversation.handle) == resumed
     with pytest.raises(BadInput, match="is busy"):
         steering.retry(world.log, 1)
+
+
+def test_a_hold_goes_with_the_last_rule_or_loop_that_uses_its_agent(world):
+    world.loop("@every 1h", agent="stub")
+    world.emit()
+    world.fail(world.start(opens=False), "login")
+    world.configure(rule(agent=agent("second")))
+    assert len(world.cards()) == 1
+    jobs.archive(world.log, "j1")
+    steering.resume(world.log, None)
+    assert world.cards() == world.status()["held"] == []
+
+
+def test_an_answer_does_not_wait_for_an_agent_that_it_does_not_use(world):
+    world.emit(subject="a")
+    card = world.ask(world.start())
+    world.configure(rule(agent=agent("second")))
+    world.emit(subject="b")
+    world.fail(world.start(), "usage")
+    world.answer(card, 1)
+    assert world.start().spec.rule.agent.name == "stub"

@@ -62,7 +62,7 @@ class Model:
         self.threads = {}  # by rule, source and subject, in the order of their ids
         self.runs, self.running = {}, {}
         self.paused = {}  # a rule's name, or "" for all, to the end of its pause
-        self.raised = {}  # a limit's cause to how far it is raised, and until when
+        self.raised = {}  # a limit's cause to the cap that is raised, how far, and until when
         self.used = Counter()
         self.outside_starts = defaultdict(list)
         self.cut_chains = set()
@@ -120,8 +120,8 @@ class Model:
         return round(self.used[limit, periods(now)[limit == "usd_per_month"], scope], 6)
 
     def allowance(self, cause, cap, now):
-        ceiling, until = self.raised.get(cause, (0, None))
-        return max(cap, ceiling) if until is None or now < until else cap
+        raised_from, ceiling, until = self.raised.get(cause, (None, 0, None))
+        return ceiling if raised_from == cap and (until is None or now < until) else cap
 
 
 def taken_up(run, purpose, **counts):

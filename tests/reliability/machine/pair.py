@@ -12,7 +12,7 @@ from autoloop_core.store import cards, configs, holds, runs
 from tests.support.world import ASK, HOUR, World, block
 
 from . import promises
-from .model import HOLDS_AGENT, REPORTED, Model, Owed, taken_up
+from .model import REPORTED, Model, Owed, taken_up
 
 RUN_SECONDS = 75
 # What the documented rates make of each usage, the last from RUN_SECONDS alone.
@@ -70,8 +70,6 @@ class Pair:
         finishing.finish(self.log, run.id, result, RUN_SECONDS, remembers)
         if how == "cut off":
             usd = 0.1
-        elif how in (*HOLDS_AGENT, "lost") and USAGES[usd] is None:
-            usd = 0
         if self._ended(run, how, usd, remembers) in REPORTED and how in REPORTED:
             for envelope in emit:
                 self.model.receive("run", envelope, run)
@@ -132,7 +130,8 @@ class Pair:
             for hold in held:
                 self._end_chain(model.thread(int(hold.target)), card.cause.partition(":")[2])
         elif choice != "lift":
-            model.raised[card.cause] = (card.details["used"] + card.details["cap"], card.details["until"])
+            last = max(held, key=lambda hold: hold.until or 0).details if held else card.details
+            model.raised[card.cause] = (last["cap"], last["used"] + last["cap"], last["until"])
 
     def _end_chain(self, thread, chain):
         thread.queue = [event for event in thread.queue if self.model.events[event].chain != chain]
