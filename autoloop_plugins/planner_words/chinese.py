@@ -1,15 +1,17 @@
 """How Chinese says all but when, and what in it belongs to the task."""
 
 from . import chinese_time
-from .chinese_time import LENGTH, PART, TIME
+from .chinese_time import LENGTH, PART, TIME, WEEKDAY
 from .grammar import Language, keep, say
 from .han import EDGES, LATIN_SUSPECT, NUMBER, NUMERAL, STOP
-from .names import MODEL, NAMED_AGENT, PROFILE
+from .names import MODEL, NAMED_AGENT, PRODUCT, PROFILE
 
 _USING = "(?:使用|改用|换用|换成|改成|用|让|交给)"
 _TELL = "(?:通知|告诉|提醒|汇报|报告|叫我|喊我|找我|[跟和]我说|说一声|打扰|告警|报警|发消息|发给我|联系|反馈)"
 _SPAN = rf"(?:{LENGTH}|(?:{NUMBER}|半)个?[月年])"
 _PACE = "(?:(?:检查的?|查看的?|时间)?(?:间隔|频率|节奏)|多久(?:看|查|检查)一次|什么时候再?(?:看|查))"
+_NO_NEED = "(?:不用|无需|不需要|不必|无须|不要|别)"
+_GO_AHEAD = "直接(?:创建|建|开始|安排|设置)(?:就行|即可|吧)?"
 _PROFILE = "(?:profile|配置档|配置文件|配置)"
 
 _ABOUT_THE_LOOP = (
@@ -18,8 +20,8 @@ _ABOUT_THE_LOOP = (
     say(rf"{_USING}{PROFILE} ?(?:这个|的)?(?:profile|配置档)"),
     say(rf"(?:{_USING}profile ?|profile{_USING}){PROFILE}"),
     say(
-        "(?:(?:不用|无需|不需要|不必|无须|不要)再?(?:跟我|找我|向我|我)?确认|跳过确认|免确认)了?"
-        f"(?:,?直接(?:创建|建|开始|安排|设置)(?:就行|即可|吧)?)?(?={STOP}|$|每)",
+        f"(?:(?:{_GO_AHEAD},?)?(?:{_NO_NEED}再?(?:跟我|找我|向我|我)?确认|跳过确认|免确认)"
+        f"|{_GO_AHEAD},?{_NO_NEED}再?问我?)了?(?:,?{_GO_AHEAD})?(?={STOP}|$|每)",
         confirm=False,
     ),
     say(
@@ -63,9 +65,17 @@ _PART_OF_THE_TASK = (
         rf"(?:今天|今日|明天|下周|夜间)(?=的(?!{TIME}|{PART}|周))|(?<=[^,; 请我在])"
         rf"(?:今天|今日)(?=[^,;0-9点每上下晚]{{0,6}}(?:的|新闻|待办))"
     ),
+    keep(
+        rf"(?:{TIME}|{WEEKDAY}|{_SPAN})(?:(?![每在就都再才])[一-鿿]{{2}})?的"
+        rf"(?!{TIME}|{PART}|{NUMERAL}|[每话]|时[候间]|间隔|频率|周期|节奏)",
+        mention=True,
+    ),
+    keep(rf"{PRODUCT}(?=有没有|是否|是不是|的?(?:最?新|更新|版本|文档|价格|账单|故障|api))"),
+    keep(rf"(?:失败|出错|超时)(?:的话|了|时)?,?就?(?:最多)?重试{NUMBER}次"),
+    keep(f"{_NO_NEED}确认(?=的(?!话))"),
     keep("[日周月]报|每日(?=构建|站会|报告|简报)|[早晨晚周]会", habit=True),
     keep("(?:响应|构建|运行|启动|加载|执行|过期|到期)时间|每个(?![月小星礼工周整钟季])"),
-    keep(rf"(?<=[^每,;])(?<!{NUMERAL})一[次遍]"),
+    keep(rf"(?<=[^每,;])(?<!{NUMERAL})一(?:[次遍]|下(?!午))"),
     keep("(?:没有?|未|不)经?过?我的?(?:确认|同意)(?=[^,;]{0,4}(?:不要|别|不能|不许|不得))|未经确认(?=不)"),
 )
 
@@ -88,6 +98,7 @@ CHINESE = Language(
         "|(?:运行|执行|跑|触发|生成|开始|发生|出现|启动|到期|过期|创建|提交|失败|举行|召开|发布|写|开)的"
         "|[^,;]{0,12}(?:都会|总会|总是|老是|就会|会(?:失败|挂|报错|超时|崩|卡)|的原因)"
     ),
+    described="(?:是不是|是否|会不会|能不能|为什么|确保|保证|验证|规则|[改设调][成为置]|配置).*\0",
     suspect=(
         rf"(?:{NUMERAL}|[几半数多])个?(?:秒|分钟|小时|钟头|点|天|日|号|周|星期|礼拜|月"
         rf"|年|次|遍|轮)|每|隔|周[一二三四五六日天末]|星期|礼拜"

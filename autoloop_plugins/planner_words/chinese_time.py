@@ -96,6 +96,8 @@ PHRASES = (
     say(f"(?P<weekdays>{WEEKDAY}{_MORE_DAYS}{{1,6}})", repeats=True),
     say(rf"(?P<nth>第{NUMBER}(?:个?{_AND}第{NUMBER}){{0,3}}|最后一)个(?P<weekdays>{WEEKDAY})"),
     say(rf"(?P<monthdays>{_MONTHDAY}(?:{_AND}{_MONTHDAY}){{0,5}})"),
+    say(f"除了?(?P<excepted>{WEEKDAY}{_MORE_DAYS}{{0,3}})(?:[之以]?外)?"),
+    say(f"(?P<excepted>{WEEKDAY}{_MORE_DAYS}{{0,3}})除外"),
     say(f"每?{WEEKDAY}(?:或者?|还是){WEEKDAY}", undecided=True),
     say(rf"(?P<clocks>{TIME}(?:{_AND}{TIME}){{0,7}})(?:左右)?各?"),
     say("今晚|今夜", offset=0, part="night"),

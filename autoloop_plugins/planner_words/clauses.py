@@ -4,6 +4,7 @@
 """
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from .folding import LITERAL, Folded
@@ -60,6 +61,11 @@ def check_places(text: str, tokens: list[Token], runs: list[Run], language: Lang
             _check_attached(text, tokens, run, language)
         if "confirm" in run.names and _is_amid_the_task(text, tokens, run):
             raise Declined
+    for token in (token for token in tokens if "tell" in token.names):
+        before = re.split(language.stop, _hide(text, runs, ",")[: token.start])[-1]
+        after = re.split(language.stop, text[token.end :])[0]
+        if re.search(language.described, f"{before}\0{after}"):
+            raise Declined
     attached = [run for run in runs if run.names & TIMING and not (run.opens and run.closes)]
     # "Every Monday send the report at 9" is the one way in which the timing may be split.
     if attached[1:] and not (
@@ -78,7 +84,7 @@ def _check_attached(text: str, tokens: list[Token], run: Run, language: Language
         run.tokens[0].names & _NEED_SETTING_OFF or re.search(language.binds_before, clause)
     ):
         raise Declined
-    task_follows = any(token.start == after and not token.names for token in tokens)
+    task_follows = any(token.start == after and token.names <= {"mention"} for token in tokens)
     if not (run.closes or task_follows) and re.compile(language.binds_after).match(text, after):
         raise Declined
     if not (run.opens or run.closes or re.match(language.inside, text[after:])):
@@ -102,9 +108,9 @@ def _follows_a_task(text: str, tokens: list[Token], run: Run, language: Language
     return not all(re.fullmatch(idle, clause.strip()) for clause in clauses)
 
 
-def _hide(text: str, tokens: list[Token], mark: str) -> str:
-    for token in tokens:
-        text = text[: token.start] + mark * (token.end - token.start) + text[token.end :]
+def _hide(text: str, spans: Iterable[Token | Run], mark: str) -> str:
+    for span in spans:
+        text = text[: span.start] + mark * (span.end - span.start) + text[span.end :]
     return text
 
 

@@ -29,6 +29,8 @@ def minutes_of_day(facts: Facts, words: Words) -> list[int]:
     minutes: list[int] = []
     part = facts.get("part")
     for clock in clocks:
+        if clock.hour > words.last_hour:
+            raise _no_such_time(clock)
         part = clock.part or part
         if not (part or clock.exact) and clock.hour in words.doubtful_hours and "zone" not in facts:
             raise Declined
@@ -49,9 +51,13 @@ def _check_shared_part(clocks: tuple[Clock, ...], minutes: list[int]) -> None:
         raise Declined
 
 
+def _no_such_time(clock: Clock) -> BadInput:
+    return BadInput(f"{clock.hour}:{clock.minute:02} is not a time of day; give one from 0:00 to 23:59")
+
+
 def minute_of_day(clock: Clock, part: str | None) -> int:
-    if clock.minute > 59 or clock.hour > 29:
-        raise BadInput(f"{clock.hour}:{clock.minute:02} is not a time of day; give one from 0:00 to 23:59")
+    if clock.minute > 59:
+        raise _no_such_time(clock)
     readings = [clock.hour] if clock.hour > 12 else [clock.hour % 12 + half for half in (0, 12, 24)]
     if part == "morning" and clock.hour == 12:
         raise Declined

@@ -1,9 +1,9 @@
 """How English says all but when, and what in it belongs to the task."""
 
 from . import english_time
-from .english_time import LENGTH, MONTH, NUMBER, WEEKDAY
+from .english_time import LENGTH, MONTH, NUMBER, PLAIN_TIME, WEEKDAY
 from .grammar import Language, keep, one_of, say
-from .names import ENGLISH_PLACES, MODEL, NAMED_AGENT, PROFILE
+from .names import ENGLISH_PLACES, MODEL, NAMED_AGENT, PRODUCT, PROFILE
 
 _STOP = r"[,;:.!?](?= |$)|[,;()]| ?-+ "
 _ENDS_CLAUSE = rf"(?= ?(?:{_STOP}|$)| every | daily | hourly )"
@@ -26,12 +26,14 @@ _QUIET = (
     "|no (?:notifications?|alerts?|messages?))"
 )
 _CONFIRMATION = "(?:the |a |any )?confirm(?:ation|ing)?(?: step| prompt)?"
+_GO_AHEAD = "(?:just (?:create it|set it up|do it|schedule it)|(?:just )?go ahead)"
 _SPAN = rf"(?:{LENGTH}|(?:{NUMBER} |an? |few )?(?:months?|years?|days|weeks|hours|quarter))"
 _PERIOD = rf"(?:day|night|week|weekend|month|quarter|year|morning|hour|{WEEKDAY})"
 _RECENTLY = rf"(?:yesterday|today|overnight|(?:this|last|that) {_PERIOD})"
 _YOU_CHOOSE = (
     "(?:you (?:can )?(?:decide|choose|pick|set|judge)|(?:decide|choose|pick|set|figure out|work out))"
 )
+_NOUN_FOLLOWS = r"(?= (?!(?:and|or|at|in|on|of|to|from|after|before|that|i|we|you|mark|slot|window)\b)[a-z])"
 _PACE = "(?:interval|pace|cadence|timing|frequency|schedule|rhythm)s?"
 
 _ABOUT_THE_LOOP = (
@@ -47,12 +49,12 @@ _ABOUT_THE_LOOP = (
     say(rf"(?:{_WITH}|under|in) (?:the |my )?{PROFILE} profile"),
     say(rf"(?:(?:{_WITH}|under) )?(?:the )?profile:? {PROFILE}"),
     say(
-        rf"(?:no {_CONFIRMATION}(?: (?:is )?(?:needed|required|necessary))?|skip {_CONFIRMATION}"
+        rf"(?:{_GO_AHEAD},? )?(?:no {_CONFIRMATION}(?: (?:is )?(?:needed|required|necessary))?|skip {_CONFIRMATION}"
         rf"|(?:no need to|don't|do not|don't need to) (?:confirm|ask (?:me )?(?:for|to) {_CONFIRMATION})"
         rf"(?: (?:it|this|first|with me|the (?:plan|loop|schedule)))?|no need for {_CONFIRMATION}"
         rf"|(?:just )?(?:create|set|start|schedule) (?:it|this|the loop)"
         rf"(?: up)? without (?:asking(?: me)?|{_CONFIRMATION}))"
-        rf"(?:,? just (?:create it|set it up|do it|schedule it))?{_ENDS_CLAUSE}",
+        rf"(?:,? {_GO_AHEAD})?{_ENDS_CLAUSE}",
         confirm=False,
     ),
     say(rf"^without {_CONFIRMATION}(?=[,:]? (?:every|daily|hourly|at|in|on) )", confirm=False),
@@ -118,14 +120,24 @@ _PART_OF_THE_TASK = (
     keep(
         rf"(?:since|from|[a-z]{{3,20}}ed|did|made|sent|spent) {_RECENTLY}(?! at | [0-9])|overnight(?= [a-z])"
     ),
+    keep(
+        rf"(?:(?:the|an?|our|my) (?:{PLAIN_TIME}|{WEEKDAY}|(?=[0-9]){LENGTH}|{NUMBER}[ -](?:month|year))"
+        rf"|{WEEKDAY}'s){_NOUN_FOLLOWS}",
+        mention=True,
+    ),
+    keep(
+        rf"{PRODUCT}(?:'s)?(?= (?:release|version|changelog|docs|api|status|outage|pric|usage|bill|cost|news))"
+    ),
+    keep(rf"retry(?: it)? (?:up to )?(?:{NUMBER} times|once|twice)(?= (?:if|on|before) )"),
+    keep(r"(?:for )?[45][0-9]{2}s|confirmation (?:dialog|email|page|link|screen|code)s?"),
     keep(r"(?:for|of) the (?:day|week|month)|[0-9]{1,3}-(?:day|hour|minute|week)(?= [a-z]+(?<!intervals))"),
     keep(
-        r"(?:the|a|an|my|our) (?:hourly|daily|nightly|weekly|monthly|morning|quarterly|annual)(?= [a-z])",
+        r"(?:the|a|an|my|our)(?: [a-z]+ed)? (?:hourly|daily|nightly|weekly|monthly|morning|quarterly|annual)(?= [a-z])",
         habit=True,
     ),
     keep(r"(?:response|build|load|startup|run|wait|lead|cycle|query|boot|render|cpu|test) times?|read-only"),
     keep(
-        r"(?:don't|do not|never) (?:[\w#]+ ){1,5}without "
+        r"(?:don't|do not|never) (?:[\w#-]+ ){1,5}without "
         r"(?:(?:my |a )?(?:confirmation|approval)|(?:asking|confirming)(?: with)?(?: me)?)"
     ),
 )
@@ -158,6 +170,7 @@ ENGLISH = Language(
         r"|local|my|the|our|it|we|there|i (?:get|see)|past|later"
         r"|for (?:a|now|the rest))\b"
     ),
+    described=r"(?<!\band)(?<!\bbut)(?<!\bthen)(?<!\bplease)(?<!\bjust)(?<!\bi)(?<=\w) \0",
     suspect=(
         rf"\b(?:(?!sun|sat){WEEKDAY}s?|saturdays?|sundays?|sat|sun|"
         rf"(?!may){MONTH}|(?:in|of|until|from) may|may [0-9]+"

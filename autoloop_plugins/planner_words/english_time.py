@@ -67,6 +67,7 @@ _TIMES = rf"{_TIME}(?:{_AND}(?:(?:again )?at )?{_TIME}){{0,7}}"
 _PLAINLY_A_TIME = (
     r"(?=noon|midday|midnight|half past|quarter|[0-9]{1,2}(?::[0-9]{2}|(?:\.[0-9]{2})? ?[ap]\.?m| o'?clock))"
 )
+PLAIN_TIME = _PLAINLY_A_TIME + _TIME
 _DAY_LIST = rf"{WEEKDAY}s?(?:(?:{_AND}| ?- ?| (?:to|through|thru) | ){WEEKDAY}s?){{0,6}}"
 _DATE = r"(?:[0-9]{1,2}(?:st|nd|rd|th)|first)"
 _NTH = rf"(?:{one_of(_ORDINALS)}|[1-9](?:st|nd|rd|th))"
@@ -143,6 +144,7 @@ PHRASES = (
     ),
     say(rf"on the (?P<monthdays>(?:{_DATE}|last(?= day))(?:{_AND}(?:the )?{_DATE}){{0,5}})(?: day)?"),
     say(rf"{_EVERY} (?P<month>{MONTH}) (?P<monthdays>{_DATE}|[0-9]{{1,2}})", months=12),
+    say(rf"(?:except|excluding|but not)(?: on| for)? (?P<excepted>{_DAY_LIST})"),
     say(rf"(?:every |on |either )?{WEEKDAY}s? or (?:maybe )?{WEEKDAY}s?", undecided=True),
     say("at (?P<clocks>(?:12 )?midnight)", midnight=True),
     say(rf"(?:at |@ ?|{_PLAINLY_A_TIME})(?P<clocks>{_TIMES})(?: sharp)?"),

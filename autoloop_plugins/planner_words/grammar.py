@@ -16,7 +16,7 @@ AGENT = "<any agent>"  # Stands for the names of the local agents.
 
 TIMING = frozenset(
     {"every", "months", "repeats", "weekdays", "nth", "monthdays", "month", "year", "offset", "week"}
-    | {"clocks", "part", "past", "window", "delay", "undecided"}
+    | {"clocks", "part", "past", "window", "delay", "undecided", "excepted"}
 )
 LIMITS = frozenset({"since", "until", "span", "times"})
 Facts = dict[str, Any]
@@ -55,6 +55,7 @@ class Words:
     zones: Mapping[str, str]
     clock: str
     doubtful_hours: range  # With no am or pm, these could be either.
+    last_hour: int = 24  # Japanese counts on into the night: 25時.
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,7 @@ class Language:
     topic: str  # Ends a clause that only names what the next is about.
     binds_before: str  # Before a run, these make it part of the task;
     binds_after: str  # and so do these after it.
+    described: str  # A clause whose phrase on telling, shown as NUL, is about something else's alerts.
     suspect: str  # Left in the mission, these may be scheduling that was not understood.
     watching: str  # Verbs that go on until a goal is reached.
     filler: str  # All else that a correction may say.

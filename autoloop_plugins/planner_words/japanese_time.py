@@ -24,7 +24,7 @@ _PARTS = table(morning="午前|朝|早朝|明け方", pm="午後|夕方|夕", no
 LENGTH = rf"(?:(?:{NUMBER}{one_of(_UNITS)}){{1,3}}半?|半日)"
 PART = one_of(_PARTS)
 _CLOCK = (
-    rf"(?P<named>正午)|(?:(?P<part>{PART})の? ?)?(?P<hour>{NUMBER})(?:時(?!間)|:(?=[0-9]{{2}}))"
+    rf"(?P<named>正午)|(?:(?P<part>{PART})の? ?)?(?P<hour>{NUMBER})(?:時(?!間|(?<=一時)(?:的|停止|保存|[ァ-ヺ]))|:(?=[0-9]{{2}}))"
     rf"(?:(?P<fraction>半)|(?P<minute>(?<=:)[0-9]{{2}}|{NUMBER}分(?!間|ごと|おき|毎)))?"
 )
 TIME = unnamed(_CLOCK)
@@ -66,6 +66,7 @@ WORDS = Words(
     zones=ABBREVIATIONS | JAPANESE_PLACES,
     clock=_CLOCK,
     doubtful_hours=range(1, 6),
+    last_hour=29,
 )
 PHRASES = (
     say(rf"(?P<every>{LENGTH}){_EACH}"),
@@ -93,6 +94,7 @@ PHRASES = (
         rf"|最後|最初)の?(?P<weekdays>{WEEKDAY})"
     ),
     say(rf"(?P<monthdays>{_MONTHDAY}(?:{_AND}{_MONTHDAY}){{0,5}})"),
+    say(f"(?P<excepted>{WEEKDAY}(?:{_AND}{WEEKDAY}){{0,3}}|土日)(?:以外|を除く|を除いて)"),
     say("月末|最終日", monthdays=(LAST,)),
     say(f"{WEEKDAY}(?:か|または|もしくは){WEEKDAY}", undecided=True),
     say(rf"(?P<clocks>{TIME}(?:{_AND}{TIME}){{0,7}})(?:ちょうど|ごろ|頃)?"),

@@ -1,6 +1,6 @@
 """Names that are written alike in every language: agents, models and zones."""
 
-from .grammar import AGENT, one_of
+from .grammar import AGENT, one_of, unnamed
 
 NAMED_AGENT = rf"(?P<agent>{AGENT})(?:[ -]?(?:code|cli))?(?![a-z0-9]|-[a-z0-9])"
 _SUFFIX = r"(?:[.-]?[a-z0-9]){0,40}+"
@@ -9,6 +9,7 @@ _MODELS = (
     rf"|deepseek-[a-z]|(?:sonnet|opus|haiku)-[0-9]){_SUFFIX}|(?:sonnet|opus|haiku)(?![a-z]| [0-9])"
 )
 MODEL = f"(?P<model>{_MODELS})"
+PRODUCT = unnamed(NAMED_AGENT, _MODELS, "claude(?: code)?|codex|gemini|copilot")
 PROFILE = "(?P<profile>[a-z0-9][a-z0-9_-]{0,40})"
 
 # CST, IST and BST each name more than one zone.

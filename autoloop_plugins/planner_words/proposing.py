@@ -12,7 +12,7 @@ from . import clauses, corrections, specs
 from .chinese import CHINESE
 from .english import ENGLISH
 from .folding import ADDRESS, LITERAL, Folded, fold
-from .grammar import LIMITS, TIMING, Declined, Facts, Language, one_of, scan
+from .grammar import DAY, LIMITS, TIMING, Declined, Facts, Language, one_of, scan
 from .japanese import JAPANESE
 from .names import SUSPECT
 from .values import read
@@ -90,6 +90,8 @@ def _kind(facts: Facts, unread: str, language: Language) -> Literal["fixed", "on
         # A cadence with a goal is neither kind: only a self-paced loop can end itself.
         if signs or facts.keys() & {"goal", "paced", "undecided"}:
             raise Declined
+        if "mention" in facts and "clocks" not in facts and facts.get("every", 0) >= DAY:
+            raise Declined  # "Every day send the 9am report" may well mean at nine.
         if specs.recurs(facts):
             return "fixed"
         if "habit" in facts and facts.keys() & TIMING <= {"clocks", "part"}:

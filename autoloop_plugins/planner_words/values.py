@@ -30,7 +30,15 @@ def read(tokens: list[Token], language: Language) -> Facts:
         facts |= stated
     if any(facts[name] != value for name, value in stated):
         raise Declined
-    return facts
+    return _without_excepted(facts) if "excepted" in facts else facts
+
+
+def _without_excepted(facts: Facts) -> Facts:
+    excepted = set(facts.pop("excepted"))
+    days = set(facts.get("weekdays", range(7)))
+    if not (facts.keys() & {"every", "repeats"} and excepted < days) or facts.get("every", DAY) > DAY:
+        raise Declined
+    return facts | {"weekdays": tuple(sorted(days - excepted)), "repeats": True}
 
 
 def _value(name: str, text: str, language: Language) -> Any:
@@ -114,7 +122,7 @@ _READERS: dict[str, Callable[[str, Words], Any]] = {
     **dict.fromkeys(("monthdays", "nth", "past"), _wholes),
     **dict.fromkeys(("clocks", "window"), _clocks),
     **dict.fromkeys(("agent", "model", "profile"), lambda text, _: text),
-    "weekdays": _weekdays,
+    **dict.fromkeys(("weekdays", "excepted"), _weekdays),
     "part": lambda text, words: words.parts[text],
     "zone": lambda text, words: words.zones.get(text, text),
 }
