@@ -56,6 +56,7 @@ _DATES = (
     FULL_DATE,
     say(rf"(?:(?P<year>20[0-9]{{2}})年)?(?P<month>{NUMBER})月(?P<monthdays>{NUMBER})[号日]"),
     say(f"(?:这个?|本)(?P<weekdays>{WEEKDAY})", week=0),
+    say(f"上个?(?P<weekdays>{WEEKDAY})(?={TIME})", week=-1),
     say(f"下个?(?P<weekdays>{WEEKDAY})", week=1),
     say(f"下下个?(?P<weekdays>{WEEKDAY})", week=2),
     say(f"(?P<weekdays>{WEEKDAY})"),
@@ -81,6 +82,7 @@ PHRASES = (
     # 每隔一天 is daily to some and every other day to others.
     say(rf"每(?:隔(?![1一]个?(?:天|日|{_WEEK}))|过)?(?P<every>{LENGTH}|个?{_UNIT})(?:一次)?"),
     say(rf"(?:隔{_WEEK}|每?隔[1一]个?{_WEEK}(?=的?{WEEKDAY})|每?双周)", every=2 * WEEK),
+    say(rf"(?P<every>{LENGTH})一次"),
     say(rf"隔(?P<weekdays>{WEEKDAY})", every=2 * WEEK),
     say(rf"每个?小时的?第?(?P<past>{NUMBER}分(?:{_AND}第?{NUMBER}分){{0,5}})钟?", every=HOUR),
     say("每个?(?:小时的?)?整点", every=HOUR, past=(0,)),

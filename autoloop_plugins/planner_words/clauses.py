@@ -7,8 +7,11 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from autoloop_core.api import BadInput
+
 from .folding import LITERAL, Folded
-from .grammar import LIMITS, TIMING, Declined, Language, Token
+from .grammar import DAY, LIMITS, TIMING, Declined, Language, Token, keep
+from .values import read
 
 _SEPARATORS = " \t\n\u3000,;:.!-–—、。，；：！"
 _NEED_SETTING_OFF = {"span", "times", "since", "zone", "confirm"}
@@ -26,6 +29,33 @@ class Run(NamedTuple):
     @property
     def names(self) -> set[str]:
         return set().union(*(token.names for token in self.tokens))
+
+
+def with_mentions(text: str, tokens: list[Token], language: Language) -> list[Token]:
+    """After a whole schedule, the next clause may name times of its own: "jobs that ran at noon"."""
+    start = _end_of_schedule(tokens, language)
+    task = re.compile(r"\w").search(text, start) if start else None
+    if not task:
+        return tokens
+    stop = re.compile(language.stop).search(text, task.end())
+    for match in re.compile(language.mentions).finditer(text, start, stop.start() if stop else len(text)):
+        inside = [token for token in tokens if token.start < match.end() and match.start() < token.end]
+        if all(match.start() <= token.start and token.end <= match.end() for token in inside):
+            mention = Token(*match.span(), {}, keep(language.mentions, mention=True))
+            tokens = sorted([*(t for t in tokens if t not in inside), mention], key=lambda token: token.start)
+    return tokens
+
+
+def _end_of_schedule(tokens: list[Token], language: Language) -> int:
+    timing = [token for token in tokens if token.names & TIMING]
+    for count, token in enumerate(timing, 1):
+        try:
+            facts = read(timing[:count], language)
+        except (BadInput, Declined):
+            continue  # The whole request is judged later.
+        if facts.get("every", DAY) < DAY or "delay" in facts or ("clocks" in facts and len(facts) > 1):
+            return token.end
+    return 0
 
 
 def find_runs(text: str, tokens: list[Token], language: Language) -> list[Run]:
@@ -87,6 +117,10 @@ def _check_attached(text: str, tokens: list[Token], run: Run, language: Language
     task_follows = any(token.start == after and token.names <= {"mention"} for token in tokens)
     if not (run.closes or task_follows) and re.compile(language.binds_after).match(text, after):
         raise Declined
+    last = run.tokens[-1]
+    detachable = not last.names & TIMING or ("clocks" in last.names and "," in text[run.start : run.end])
+    if detachable and not run.closes and re.compile(language.relative).match(text, after):
+        raise Declined
     if not (run.opens or run.closes or re.match(language.inside, text[after:])):
         raise Declined
     if not run.closes and not run.names & TIMING and run.names & (LIMITS | _NEED_SETTING_OFF):
@@ -128,7 +162,7 @@ def mission(folded: Folded, runs: list[Run]) -> str:
         if run.opens:
             words += re.sub(rf"^(?:[{re.escape(_SEPARATORS)}](?![\w/])|[\s,、。，；：！]|[;:]\b)+", "", rest)
         elif run.closes:
-            words = words.rstrip() + rest
+            words = re.sub(r"(?i),? (?:and|but)$", "", words.rstrip()) + rest
         else:
             words += rest.lstrip()
     return words.rstrip(_SEPARATORS).strip()

@@ -31,9 +31,11 @@ _SPAN = rf"(?:{LENGTH}|(?:{NUMBER} |an? |few )?(?:months?|years?|days|weeks|hour
 _PERIOD = rf"(?:day|night|week|weekend|month|quarter|year|morning|hour|{WEEKDAY})"
 _RECENTLY = rf"(?:yesterday|today|overnight|(?:this|last|that) {_PERIOD})"
 _YOU_CHOOSE = (
-    "(?:you (?:can )?(?:decide|choose|pick|set|judge)|(?:decide|choose|pick|set|figure out|work out))"
+    "(?:you (?:can )?(?:decide|choose|pick|set|judge)|(?:decide|choose|pick|set|figure out|work out)"
+    "|use your (?:own |best )?judge?ment (?:on|for|about))"
 )
 _NOUN_FOLLOWS = r"(?= (?!(?:and|or|at|in|on|of|to|from|after|before|that|i|we|you|mark|slot|window)\b)[a-z])"
+_OF_A_PRODUCT = "(?:release|version|changelog|docs|api|status|outage|pric|usage|bill|cost|news)"
 _PACE = "(?:interval|pace|cadence|timing|frequency|schedule|rhythm)s?"
 
 _ABOUT_THE_LOOP = (
@@ -44,12 +46,14 @@ _ABOUT_THE_LOOP = (
     ),
     say(rf"{NAMED_AGENT}(?=[,:] )"),
     say(
-        rf"(?:(?:{_WITH}|on|switch to) (?:the )?(?:model )?|model:? |(?<=\()){MODEL}(?: model)?(?: to(?= ))?"
+        rf"(?:(?:{_WITH}|(?<![a-z] )on|switch to) (?:the )?(?:model )?|(?:on )?model:? |(?<=\())"
+        rf"{MODEL}(?: model)?(?: to(?= ))?"
     ),
     say(rf"(?:{_WITH}|under|in) (?:the |my )?{PROFILE} profile"),
     say(rf"(?:(?:{_WITH}|under) )?(?:the )?profile:? {PROFILE}"),
     say(
-        rf"(?:{_GO_AHEAD},? )?(?:no {_CONFIRMATION}(?: (?:is )?(?:needed|required|necessary))?|skip {_CONFIRMATION}"
+        rf"(?:{_GO_AHEAD},? )?(?:no {_CONFIRMATION}(?: (?:is )?(?:needed|required|necessary))?"
+        rf"|skip {_CONFIRMATION}"
         rf"|(?:no need to|don't|do not|don't need to) (?:confirm|ask (?:me )?(?:for|to) {_CONFIRMATION})"
         rf"(?: (?:it|this|first|with me|the (?:plan|loop|schedule)))?|no need for {_CONFIRMATION}"
         rf"|(?:just )?(?:create|set|start|schedule) (?:it|this|the loop)"
@@ -87,7 +91,7 @@ _ABOUT_LASTING = (
     keep("until|till", goal=True),
     keep(
         r"(?:over|for|in) the (?:coming|next (?:few|several|couple of)) "
-        r"(?:weeks|months)|long[ -]term|indefinitely"
+        r"(?:weeks|months)|long[ -](?:term|running(?= tracker))|indefinitely"
         r"|(?:over|for) the long (?:term|haul|run)|on an ongoing basis|for (?:months|weeks)",
         lasting=True,
     ),
@@ -125,14 +129,14 @@ _PART_OF_THE_TASK = (
         rf"|{WEEKDAY}'s){_NOUN_FOLLOWS}",
         mention=True,
     ),
-    keep(
-        rf"{PRODUCT}(?:'s)?(?= (?:release|version|changelog|docs|api|status|outage|pric|usage|bill|cost|news))"
-    ),
+    keep(rf"{PRODUCT}(?:'s)?(?= {_OF_A_PRODUCT})"),
+    keep(rf"(?:(?:made|written|generated|created|authored) (?:with|by)|spen[dt](?:ing)? on|about) {PRODUCT}"),
     keep(rf"retry(?: it)? (?:up to )?(?:{NUMBER} times|once|twice)(?= (?:if|on|before) )"),
     keep(r"(?:for )?[45][0-9]{2}s|confirmation (?:dialog|email|page|link|screen|code)s?"),
     keep(r"(?:for|of) the (?:day|week|month)|[0-9]{1,3}-(?:day|hour|minute|week)(?= [a-z]+(?<!intervals))"),
     keep(
-        r"(?:the|a|an|my|our)(?: [a-z]+ed)? (?:hourly|daily|nightly|weekly|monthly|morning|quarterly|annual)(?= [a-z])",
+        r"(?:the|a|an|my|our)(?: [a-z]+ed)? "
+        r"(?:hourly|daily|nightly|weekly|monthly|morning|quarterly|annual)(?= [a-z])",
         habit=True,
     ),
     keep(r"(?:response|build|load|startup|run|wait|lead|cycle|query|boot|render|cpu|test) times?|read-only"),
@@ -145,6 +149,10 @@ _PART_OF_THE_TASK = (
 ENGLISH = Language(
     words=english_time.WORDS,
     phrases=(*_PART_OF_THE_TASK, *english_time.PHRASES, *_ABOUT_THE_LOOP, *_ABOUT_TELLING, *_ABOUT_LASTING),
+    mentions=(
+        rf"\b(?:ran|runs|starts|is|are|was|were|due|[a-z]{{3,20}}ed) (?:at {PLAIN_TIME}|on {WEEKDAY})\b"
+        rf"|\b(?:fail|crash|flak|retri|restart)ed (?:more than |at least )?(?:{NUMBER} times|twice)\b"
+    ),
     edges=(r"(?<![\w#$])(?<!\w[-/.:'])", r"(?![\w'%]|[-/.:]\w)"),
     stop=_STOP,
     glue=r"[ ,;:.()-]|and|but",
@@ -154,7 +162,8 @@ ENGLISH = Language(
     inside=r"(?:that|if|whether|for|and|to|but|with|about|how|what) ",
     topic=r"\bplease",
     binds_before=(
-        r"\b(?:why|which|who|whose|when|about|schedule|reschedule|move|postpone|delay|limit"
+        r"\b(?:don't|do not|never|quit|how (?:much|many)(?=.* (?:we|i|they|you) ))\b"
+        r"|\b(?:why|which|who|whose|when|about|schedule|reschedule|move|postpone|delay|limit"
         r"|throttle|book|set|configure|compare|compatible|wrong|cron|crontab|make"
         r"(?! sure)|(?:job|script|workflow|action|task) to)\b"
         r"|(?<!check )(?<!verify )(?<!confirm )(?<!sure )\bthat\b"
@@ -170,6 +179,7 @@ ENGLISH = Language(
         r"|local|my|the|our|it|we|there|i (?:get|see)|past|later"
         r"|for (?:a|now|the rest))\b"
     ),
+    relative="(?!)",
     described=r"(?<!\band)(?<!\bbut)(?<!\bthen)(?<!\bplease)(?<!\bjust)(?<!\bi)(?<=\w) \0",
     suspect=(
         rf"\b(?:(?!sun|sat){WEEKDAY}s?|saturdays?|sundays?|sat|sun|"
@@ -180,11 +190,12 @@ ENGLISH = Language(
         r"|(?:bi-?)?(?:hour|dai|night|week|month"
         r"|quarter|year|annual|fortnight|periodical|regular|occasional"
         r"|frequent|continuous|repeated)ly|everyday"
-        r"|today|tonight|tomorrow|tmrw|yesterday|noon|midday|midnight|lunch"
+        r"|today|tonight|tomorrow|tmrw|yesterday|noon|midday|midnight"
+        r"|(?:at|in|by|after|before|around|over|from|until) (?:lunch|q[1-4])"
         r"|lunchtime|dawn|sunrise|sunset|eod|eow|cob"
         r"|o'?clock|now|later|soon|asap|immediately|once|twice|thrice"
         r"|often|sometimes?|whenever|forever|a while"
-        r"|spring|summer|autumn|winter|christmas|easter|q[1-4]|(?:at|by|around|until|till) [0-9]+(?![0-9%.])"
+        r"|spring|summer|autumn|winter|christmas|easter|(?:at|by|around|until|till) [0-9]+(?![0-9%.])"
         r"|[0-9]+(?:st|nd|rd|th)|every (?:other|few|couple|so|[0-9]+)|"
         r"(?:every|each) (?:run|check)|x[0-9]+|[0-9]+x"
         r"|starting|beginning|ending|(?:stop|end|quit|finish|give up) "

@@ -64,6 +64,7 @@ class Language:
 
     words: Words
     phrases: tuple[Phrase, ...]
+    mentions: str  # A time or count that describes something, if the schedule has been given already.
     edges: tuple[str, str]  # What must hold where a phrase starts and ends.
     stop: str  # Ends a clause.
     glue: str  # May stand between the phrases of a run.
@@ -74,6 +75,7 @@ class Language:
     topic: str  # Ends a clause that only names what the next is about.
     binds_before: str  # Before a run, these make it part of the task;
     binds_after: str  # and so do these after it.
+    relative: str  # Describes a noun, and may claim the last phrase of a run: codexで作られたPR.
     described: str  # A clause whose phrase on telling, shown as NUL, is about something else's alerts.
     suspect: str  # Left in the mission, these may be scheduling that was not understood.
     watching: str  # Verbs that go on until a goal is reached.

@@ -3,8 +3,8 @@
 from .grammar import say
 from .names import ZONE
 
-NUMERAL = "[0-9〇零一二两三四五六七八九十]"
-NUMBER = r"(?:[0-9]{1,6}(?:\.[0-9]{1,3})?|[〇零一二两三四五六七八九十]{1,3})"
+NUMERAL = "[0-9〇零一二两俩三四五六七八九十]"
+NUMBER = r"(?:[0-9]{1,6}(?:\.[0-9]{1,3})?|[〇零一二两俩三四五六七八九十]{1,3})"
 STOP = r"[,;!? ]|[.:](?![a-z0-9])|(?<![0-9]):|[()]"
 # There are no word boundaries, but a phrase never begins or ends within a Latin word or a number.
 EDGES = (r"(?!(?<=[a-z0-9.#])[a-z0-9])", r"(?!(?<=[a-z0-9])[a-z0-9%])")

@@ -24,7 +24,7 @@ _PARTS = table(morning="午前|朝|早朝|明け方", pm="午後|夕方|夕", no
 LENGTH = rf"(?:(?:{NUMBER}{one_of(_UNITS)}){{1,3}}半?|半日)"
 PART = one_of(_PARTS)
 _CLOCK = (
-    rf"(?P<named>正午)|(?:(?P<part>{PART})の? ?)?(?P<hour>{NUMBER})(?:時(?!間|(?<=一時)(?:的|停止|保存|[ァ-ヺ]))|:(?=[0-9]{{2}}))"
+    rf"(?P<named>正午)|(?:(?P<part>{PART})の? ?)?(?P<hour>{NUMBER})(?:時(?!間)|:(?=[0-9]{{2}}))"
     rf"(?:(?P<fraction>半)|(?P<minute>(?<=:)[0-9]{{2}}|{NUMBER}分(?!間|ごと|おき|毎)))?"
 )
 TIME = unnamed(_CLOCK)
@@ -47,6 +47,7 @@ _DATES = (
     ),
     say(r"(?P<month>[0-9]{1,2})/(?P<monthdays>[0-9]{1,2})"),
     say(f"今週の?(?P<weekdays>{WEEKDAY})", week=0),
+    say(f"先週の?(?P<weekdays>{WEEKDAY})", week=-1),
     say("来週の?(?P<weekdays>[月火水木金土]曜日?)", week=1),
     say("再来週の?(?P<weekdays>[月火水木金土]曜日?)", week=2),
     say(f"(?:今度の|次の)?(?P<weekdays>{WEEKDAY})"),
@@ -108,7 +109,7 @@ PHRASES = (
     say(rf"(?P<since>{_ONE_DAY})(?:から|以降)"),
     say(rf"(?P<until>{_ONE_DAY}(?:の?{TIME})?|{TIME})まで(?![にの])"),
     say(rf"(?:今から|これから|今後)(?P<span>{LENGTH})間?(?:だけ)?"),
-    say(rf"(?P<span>{NUMBER}(?:日間|週間)|{NUMBER}時間(?=だけ))(?:だけ|限定)?"),
+    say(rf"(?P<span>{NUMBER}(?:日間|週間)|{NUMBER}時間(?=だけ))(?:だけ|限定|(?=[,;毎]|{NUMBER}|$))"),
     say(
         rf"(?:(?:合計|計|全部で|最大)(?={NUMBER}回)|(?={NUMBER}回(?:だけ|のみ|まで|で終|繰り返)))"
         rf"(?P<times>{NUMBER})回(?:だけ|のみ|まで)?(?:で終了|で終わり|繰り返して|実行して(?=;|$))?"

@@ -37,7 +37,7 @@ def propose(request: PlanRequest) -> Proposal | None:
 
 def _new(folded: Folded, request: PlanRequest) -> Proposal:
     language = _LANGUAGES[folded.script]
-    tokens = scan(folded.text, language, request.agents)
+    tokens = clauses.with_mentions(folded.text, scan(folded.text, language, request.agents), language)
     runs = clauses.find_runs(folded.text, tokens, language)
     if any("undecided" in run.names and run.opens for run in runs):
         raise BadInput("the request leaves the day open; say which day is meant")

@@ -9,7 +9,7 @@ from autoloop_core.api import BadInput
 from .grammar import DAY, Declined, Facts, Language, Token, Words, one_of, scan
 
 _RANGE = r"-|~|\bto\b|through|thru|から|到|至"
-_HAN_DIGITS = {**{digit: n for n, digit in enumerate("零一二三四五六七八九")}, "〇": 0, "两": 2}
+_HAN_DIGITS = {**{digit: n for n, digit in enumerate("零一二三四五六七八九")}, "〇": 0, "两": 2, "俩": 2}
 
 
 class Clock(NamedTuple):
@@ -112,6 +112,8 @@ def _clock(groups: dict[str, Any], words: Words) -> Clock:
         minute += words.numbers[fraction] * (-1 if groups.get("before") else 1)
     part = groups["part"] or groups.get("meridiem")
     hour = _whole(groups["hour"], words)
+    if hour > 12 and groups.get("meridiem") and not groups["minute"]:
+        raise Declined  # "13pm" is a slip, perhaps for 12 or 3.
     exact = groups["hour"].startswith("0") or not 0 < hour <= 12
     return Clock(hour, minute, part and words.parts[part], exact)
 
