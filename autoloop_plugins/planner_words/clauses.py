@@ -81,6 +81,7 @@ def _run(text: str, tokens: list[Token], language: Language) -> Run:
         start, end = start - 1, end + 1
     elif text.count("(", start, end) > text.count(")", start, end) and text[end : end + 1] == ")":
         end += 1
+        end += len(tail[0]) if (tail := re.match(language.tail, text[end:])) else 0
     return Run(tokens, start, end, bool(opening), bool(closing))
 
 
@@ -91,6 +92,8 @@ def check_places(text: str, tokens: list[Token], runs: list[Run], language: Lang
             _check_attached(text, tokens, run, language)
         if "confirm" in run.names and _is_amid_the_task(text, tokens, run):
             raise Declined
+        if run.names == {"excepted"}:
+            raise Declined  # "Delete the snapshots, except Sunday" may spare a snapshot.
     for token in (token for token in tokens if "tell" in token.names):
         before = re.split(language.stop, _hide(text, runs, ",")[: token.start])[-1]
         after = re.split(language.stop, text[token.end :])[0]
@@ -117,6 +120,8 @@ def _check_attached(text: str, tokens: list[Token], run: Run, language: Language
     task_follows = any(token.start == after and token.names <= {"mention"} for token in tokens)
     if not (run.closes or task_follows) and re.compile(language.binds_after).match(text, after):
         raise Declined
+    if run.tokens[0].names & {"agent", "model"} and not run.opens and re.search(language.embeds, clause):
+        raise Declined
     last = run.tokens[-1]
     detachable = not last.names & TIMING or ("clocks" in last.names and "," in text[run.start : run.end])
     if detachable and not run.closes and re.compile(language.relative).match(text, after):
@@ -138,8 +143,8 @@ def _follows_a_task(text: str, tokens: list[Token], run: Run, language: Language
     marked = _hide(text, [token for token in tokens if not token.phrase.kept], " ")
     marked = _hide(marked, [token for token in tokens if "tell" in token.names], "\0")
     clauses = re.split(language.stop, marked[: run.start])[:-1]
-    idle = f"(?:{language.lead}|{language.glue}){{0,6}}|.*\0.*|.*(?:{language.topic})"
-    return not all(re.fullmatch(idle, clause.strip()) for clause in clauses)
+    idle = f"(?:{language.lead}|{language.glue}){{0,6}}|.*\0.*|.*(?:{language.topic}) "
+    return not all(re.fullmatch(idle, f"{clause.strip()} ") for clause in clauses)
 
 
 def _hide(text: str, spans: Iterable[Token | Run], mark: str) -> str:

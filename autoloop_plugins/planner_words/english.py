@@ -34,7 +34,10 @@ _YOU_CHOOSE = (
     "(?:you (?:can )?(?:decide|choose|pick|set|judge)|(?:decide|choose|pick|set|figure out|work out)"
     "|use your (?:own |best )?judge?ment (?:on|for|about))"
 )
-_NOUN_FOLLOWS = r"(?= (?!(?:and|or|at|in|on|of|to|from|after|before|that|i|we|you|mark|slot|window)\b)[a-z])"
+_NOUN_FOLLOWS = (
+    r"(?= (?!(?:and|or|at|in|on|of|to|from|after|before|that|i|we|you"
+    r"|mark|slot|window|period|span|stretch|basis|cycle|loop|limit|schedule|timer)\b)[a-z])"
+)
 _OF_A_PRODUCT = "(?:release|version|changelog|docs|api|status|outage|pric|usage|bill|cost|news)"
 _PACE = "(?:interval|pace|cadence|timing|frequency|schedule|rhythm)s?"
 
@@ -77,13 +80,15 @@ _ABOUT_TELLING = (
         rf"only (?:want to )?{_TELL}(?= {_IF} )|{_TELL},? (?:but )?only(?= {_IF} )"
         rf"|(?:don't|do not|no need to|never) {_TELL}(?: anything)? "
         rf"(?:unless|if (?=nothing|all|everything|it's (?:fine|ok)|there's no)\w+)"
-        rf"|{_QUIET} (?:unless|otherwise|if|when)|otherwise,? {_QUIET}|only if(?= [^,;]{{1,60}}, {_TELL})",
+        rf"|{_QUIET} (?:unless|otherwise|if|when)|otherwise,? {_QUIET}"
+        rf"|if (?:all|everything)(?:'s| is| looks) (?:well|fine|ok|good),? {_QUIET}"
+        rf"|only if(?= [^,;]{{1,60}}, {_TELL})",
         tell="signal",
     ),
     keep(
         rf"(?<!n't )(?<!not )(?<!never )(?:always {_TELL}(?! (?:if|when))"
         rf"|{_TELL}{_OUTCOME} {_EACH_TIME}(?= ?(?:{_STOP}|$)| even)"
-        rf"|{_TELL}{_OUTCOME},? even (?:if|when)(?= nothing| all| every| there| it))",
+        rf"|{_TELL}{_OUTCOME},? even (?:if|when)(?: nothing|(?= all| every| there| it)))",
         tell="always",
     ),
 )
@@ -150,7 +155,8 @@ ENGLISH = Language(
     words=english_time.WORDS,
     phrases=(*_PART_OF_THE_TASK, *english_time.PHRASES, *_ABOUT_THE_LOOP, *_ABOUT_TELLING, *_ABOUT_LASTING),
     mentions=(
-        rf"\b(?:ran|runs|starts|is|are|was|were|due|[a-z]{{3,20}}ed) (?:at {PLAIN_TIME}|on {WEEKDAY})\b"
+        rf"\b(?:ran|runs|starts|is|are|was|were|due|[a-z]{{3,20}}ed) "
+        rf"(?:(?:at|by|before) {PLAIN_TIME}|on {WEEKDAY})\b"
         rf"|\b(?:fail|crash|flak|retri|restart)ed (?:more than |at least )?(?:{NUMBER} times|twice)\b"
     ),
     edges=(r"(?<![\w#$])(?<!\w[-/.:'])", r"(?![\w'%]|[-/.:]\w)"),
@@ -162,7 +168,7 @@ ENGLISH = Language(
     inside=r"(?:that|if|whether|for|and|to|but|with|about|how|what) ",
     topic=r"\bplease",
     binds_before=(
-        r"\b(?:don't|do not|never|quit|how (?:much|many)(?=.* (?:we|i|they|you) ))\b"
+        r"\b(?:don't|do not|never|quit)\b"
         r"|\b(?:why|which|who|whose|when|about|schedule|reschedule|move|postpone|delay|limit"
         r"|throttle|book|set|configure|compare|compatible|wrong|cron|crontab|make"
         r"(?! sure)|(?:job|script|workflow|action|task) to)\b"
@@ -179,6 +185,7 @@ ENGLISH = Language(
         r"|local|my|the|our|it|we|there|i (?:get|see)|past|later"
         r"|for (?:a|now|the rest))\b"
     ),
+    embeds=r"\b(?:if|whether|that|how|what|can|works?)\b",
     relative="(?!)",
     described=r"(?<!\band)(?<!\bbut)(?<!\bthen)(?<!\bplease)(?<!\bjust)(?<!\bi)(?<=\w) \0",
     suspect=(

@@ -75,6 +75,7 @@ class Language:
     topic: str  # Ends a clause that only names what the next is about.
     binds_before: str  # Before a run, these make it part of the task;
     binds_after: str  # and so do these after it.
+    embeds: str  # Opens a question about something, which an agent named after it may be part of.
     relative: str  # Describes a noun, and may claim the last phrase of a run: codexで作られたPR.
     described: str  # A clause whose phrase on telling, shown as NUL, is about something else's alerts.
     suspect: str  # Left in the mission, these may be scheduling that was not understood.
