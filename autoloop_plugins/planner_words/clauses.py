@@ -4,10 +4,14 @@
 """
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from autoloop_core.api import BadInput
+
 from .folding import LITERAL, Folded
-from .grammar import LIMITS, TIMING, Declined, Language, Token
+from .grammar import DAY, LIMITS, TIMING, Declined, Language, Token, keep
+from .values import read
 
 _SEPARATORS = " \t\n\u3000,;:.!-–—、。，；：！"
 _NEED_SETTING_OFF = {"span", "times", "since", "zone", "confirm"}
@@ -25,6 +29,33 @@ class Run(NamedTuple):
     @property
     def names(self) -> set[str]:
         return set().union(*(token.names for token in self.tokens))
+
+
+def with_mentions(text: str, tokens: list[Token], language: Language) -> list[Token]:
+    """After a whole schedule, the next clause may name times of its own: "jobs that ran at noon"."""
+    start = _end_of_schedule(tokens, language)
+    task = re.compile(r"\w").search(text, start) if start else None
+    if not task:
+        return tokens
+    stop = re.compile(language.stop).search(text, task.end())
+    for match in re.compile(language.mentions).finditer(text, start, stop.start() if stop else len(text)):
+        inside = [token for token in tokens if token.start < match.end() and match.start() < token.end]
+        if all(match.start() <= token.start and token.end <= match.end() for token in inside):
+            mention = Token(*match.span(), {}, keep(language.mentions, mention=True))
+            tokens = sorted([*(t for t in tokens if t not in inside), mention], key=lambda token: token.start)
+    return tokens
+
+
+def _end_of_schedule(tokens: list[Token], language: Language) -> int:
+    timing = [token for token in tokens if token.names & TIMING]
+    for count, token in enumerate(timing, 1):
+        try:
+            facts = read(timing[:count], language)
+        except (BadInput, Declined):
+            continue  # The whole request is judged later.
+        if facts.get("every", DAY) < DAY or "delay" in facts or ("clocks" in facts and len(facts) > 1):
+            return token.end
+    return 0
 
 
 def find_runs(text: str, tokens: list[Token], language: Language) -> list[Run]:
@@ -50,6 +81,7 @@ def _run(text: str, tokens: list[Token], language: Language) -> Run:
         start, end = start - 1, end + 1
     elif text.count("(", start, end) > text.count(")", start, end) and text[end : end + 1] == ")":
         end += 1
+        end += len(tail[0]) if (tail := re.match(language.tail, text[end:])) else 0
     return Run(tokens, start, end, bool(opening), bool(closing))
 
 
@@ -59,6 +91,13 @@ def check_places(text: str, tokens: list[Token], runs: list[Run], language: Lang
         if not (run.opens and run.closes):
             _check_attached(text, tokens, run, language)
         if "confirm" in run.names and _is_amid_the_task(text, tokens, run):
+            raise Declined
+        if run.names == {"excepted"}:
+            raise Declined  # "Delete the snapshots, except Sunday" may spare a snapshot.
+    for token in (token for token in tokens if "tell" in token.names):
+        before = re.split(language.stop, _hide(text, runs, ",")[: token.start])[-1]
+        after = re.split(language.stop, text[token.end :])[0]
+        if re.search(language.described, f"{before}\0{after}"):
             raise Declined
     attached = [run for run in runs if run.names & TIMING and not (run.opens and run.closes)]
     # "Every Monday send the report at 9" is the one way in which the timing may be split.
@@ -78,8 +117,14 @@ def _check_attached(text: str, tokens: list[Token], run: Run, language: Language
         run.tokens[0].names & _NEED_SETTING_OFF or re.search(language.binds_before, clause)
     ):
         raise Declined
-    task_follows = any(token.start == after and not token.names for token in tokens)
+    task_follows = any(token.start == after and token.names <= {"mention"} for token in tokens)
     if not (run.closes or task_follows) and re.compile(language.binds_after).match(text, after):
+        raise Declined
+    if run.tokens[0].names & {"agent", "model"} and not run.opens and re.search(language.embeds, clause):
+        raise Declined
+    last = run.tokens[-1]
+    detachable = not last.names & TIMING or ("clocks" in last.names and "," in text[run.start : run.end])
+    if detachable and not run.closes and re.compile(language.relative).match(text, after):
         raise Declined
     if not (run.opens or run.closes or re.match(language.inside, text[after:])):
         raise Declined
@@ -98,13 +143,13 @@ def _follows_a_task(text: str, tokens: list[Token], run: Run, language: Language
     marked = _hide(text, [token for token in tokens if not token.phrase.kept], " ")
     marked = _hide(marked, [token for token in tokens if "tell" in token.names], "\0")
     clauses = re.split(language.stop, marked[: run.start])[:-1]
-    idle = f"(?:{language.lead}|{language.glue}){{0,6}}|.*\0.*|.*(?:{language.topic})"
-    return not all(re.fullmatch(idle, clause.strip()) for clause in clauses)
+    idle = f"(?:{language.lead}|{language.glue}){{0,6}}|.*\0.*|.*(?:{language.topic}) "
+    return not all(re.fullmatch(idle, f"{clause.strip()} ") for clause in clauses)
 
 
-def _hide(text: str, tokens: list[Token], mark: str) -> str:
-    for token in tokens:
-        text = text[: token.start] + mark * (token.end - token.start) + text[token.end :]
+def _hide(text: str, spans: Iterable[Token | Run], mark: str) -> str:
+    for span in spans:
+        text = text[: span.start] + mark * (span.end - span.start) + text[span.end :]
     return text
 
 
@@ -122,7 +167,7 @@ def mission(folded: Folded, runs: list[Run]) -> str:
         if run.opens:
             words += re.sub(rf"^(?:[{re.escape(_SEPARATORS)}](?![\w/])|[\s,、。，；：！]|[;:]\b)+", "", rest)
         elif run.closes:
-            words = words.rstrip() + rest
+            words = re.sub(r"(?i),? (?:and|but)$", "", words.rstrip()) + rest
         else:
             words += rest.lstrip()
     return words.rstrip(_SEPARATORS).strip()

@@ -47,6 +47,7 @@ _DATES = (
     ),
     say(r"(?P<month>[0-9]{1,2})/(?P<monthdays>[0-9]{1,2})"),
     say(f"今週の?(?P<weekdays>{WEEKDAY})", week=0),
+    say(f"先週の?(?P<weekdays>{WEEKDAY})", week=-1),
     say("来週の?(?P<weekdays>[月火水木金土]曜日?)", week=1),
     say("再来週の?(?P<weekdays>[月火水木金土]曜日?)", week=2),
     say(f"(?:今度の|次の)?(?P<weekdays>{WEEKDAY})"),
@@ -66,6 +67,7 @@ WORDS = Words(
     zones=ABBREVIATIONS | JAPANESE_PLACES,
     clock=_CLOCK,
     doubtful_hours=range(1, 6),
+    last_hour=29,
 )
 PHRASES = (
     say(rf"(?P<every>{LENGTH}){_EACH}"),
@@ -93,6 +95,7 @@ PHRASES = (
         rf"|最後|最初)の?(?P<weekdays>{WEEKDAY})"
     ),
     say(rf"(?P<monthdays>{_MONTHDAY}(?:{_AND}{_MONTHDAY}){{0,5}})"),
+    say(f"(?P<excepted>{WEEKDAY}(?:{_AND}{WEEKDAY}){{0,3}}|土日)(?:以外|を除く|を除いて)"),
     say("月末|最終日", monthdays=(LAST,)),
     say(f"{WEEKDAY}(?:か|または|もしくは){WEEKDAY}", undecided=True),
     say(rf"(?P<clocks>{TIME}(?:{_AND}{TIME}){{0,7}})(?:ちょうど|ごろ|頃)?"),
@@ -106,7 +109,7 @@ PHRASES = (
     say(rf"(?P<since>{_ONE_DAY})(?:から|以降)"),
     say(rf"(?P<until>{_ONE_DAY}(?:の?{TIME})?|{TIME})まで(?![にの])"),
     say(rf"(?:今から|これから|今後)(?P<span>{LENGTH})間?(?:だけ)?"),
-    say(rf"(?P<span>{NUMBER}(?:日間|週間)|{NUMBER}時間(?=だけ))(?:だけ|限定)?"),
+    say(rf"(?P<span>{NUMBER}(?:日間|週間)|{NUMBER}時間(?=だけ))(?:だけ|限定|(?=[,;毎]|{NUMBER}|$))"),
     say(
         rf"(?:(?:合計|計|全部で|最大)(?={NUMBER}回)|(?={NUMBER}回(?:だけ|のみ|まで|で終|繰り返)))"
         rf"(?P<times>{NUMBER})回(?:だけ|のみ|まで)?(?:で終了|で終わり|繰り返して|実行して(?=;|$))?"

@@ -9,7 +9,7 @@ from autoloop_core.api import BadInput
 from .grammar import DAY, Declined, Facts, Language, Token, Words, one_of, scan
 
 _RANGE = r"-|~|\bto\b|through|thru|から|到|至"
-_HAN_DIGITS = {**{digit: n for n, digit in enumerate("零一二三四五六七八九")}, "〇": 0, "两": 2}
+_HAN_DIGITS = {**{digit: n for n, digit in enumerate("零一二三四五六七八九")}, "〇": 0, "两": 2, "俩": 2}
 
 
 class Clock(NamedTuple):
@@ -30,7 +30,15 @@ def read(tokens: list[Token], language: Language) -> Facts:
         facts |= stated
     if any(facts[name] != value for name, value in stated):
         raise Declined
-    return facts
+    return _without_excepted(facts) if "excepted" in facts else facts
+
+
+def _without_excepted(facts: Facts) -> Facts:
+    excepted = set(facts.pop("excepted"))
+    days = set(facts.get("weekdays", range(7)))
+    if not (facts.keys() & {"every", "repeats"} and excepted < days) or facts.get("every", DAY) > DAY:
+        raise Declined
+    return facts | {"weekdays": tuple(sorted(days - excepted)), "repeats": True}
 
 
 def _value(name: str, text: str, language: Language) -> Any:
@@ -104,6 +112,8 @@ def _clock(groups: dict[str, Any], words: Words) -> Clock:
         minute += words.numbers[fraction] * (-1 if groups.get("before") else 1)
     part = groups["part"] or groups.get("meridiem")
     hour = _whole(groups["hour"], words)
+    if hour > 12 and groups.get("meridiem") and not groups["minute"]:
+        raise Declined  # "13pm" is a slip, perhaps for 12 or 3.
     exact = groups["hour"].startswith("0") or not 0 < hour <= 12
     return Clock(hour, minute, part and words.parts[part], exact)
 
@@ -114,7 +124,7 @@ _READERS: dict[str, Callable[[str, Words], Any]] = {
     **dict.fromkeys(("monthdays", "nth", "past"), _wholes),
     **dict.fromkeys(("clocks", "window"), _clocks),
     **dict.fromkeys(("agent", "model", "profile"), lambda text, _: text),
-    "weekdays": _weekdays,
+    **dict.fromkeys(("weekdays", "excepted"), _weekdays),
     "part": lambda text, words: words.parts[text],
     "zone": lambda text, words: words.zones.get(text, text),
 }
