@@ -2,6 +2,7 @@
 
 import json
 from datetime import datetime
+from zlib import crc32
 
 from autoloop_core.actions import (
     answering,
@@ -42,11 +43,12 @@ def block(outcome="done", **fields):
 
 
 class World:
-    def __init__(self, path=TEMPORARY):
+    def __init__(self, path=TEMPORARY, configured=False):
         self.now = START
         self.log = Log(path, lambda: self.now)
         self.running = []
-        self.configure(rule())
+        if not configured:
+            self.configure(rule())
 
     def configure(self, *rules, notify=(), profiles=(), **limits):
         """Rules with default limits get the totals, as they do from a file."""
@@ -56,7 +58,7 @@ class World:
         loops = Loops(tuple(one._replace(on={}) for one in (default, *profiles)), ("words",), 60, "/home")
         agents = (agent(), agent("second"))
         config = Config(rules, agents, notify=notify, limits=totals, timezone=ZONE, loops=loops)
-        configuring.adopt(self.log, repr(config), config)
+        configuring.adopt(self.log, str(crc32(repr(config).encode())), config)
 
     def emit(self, kind="job", subject="", source="cli", **fields):
         receipts = intake.submit(self.log, source, {"type": kind, "subject": subject} | fields)
