@@ -6,7 +6,7 @@ from ..model.config import Config
 from ..model.facts import ConfigLoaded, ConfigRejected
 from ..store import configs, holds
 from ..store.log import Log
-from . import jobs, rules, steering
+from . import jobs, rules, sending, steering
 from .recording import clear, record
 
 _CAUSE = "config"
@@ -20,6 +20,7 @@ def adopt(log: Log, digest: str, config: Config) -> None:
         log.append(ConfigLoaded(digest, config))
         clear(log, _CAUSE)
         jobs.follow_file(log, config)
+        sending.follow_file(log, config)
         steering.free_unused_agents(log)
         for hold in holds.every(log):
             if hold.topic == "agent_missing":

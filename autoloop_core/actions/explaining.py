@@ -13,6 +13,7 @@ from ..text.prompts import prompt
 from ..text.views import card_view
 from .intake import screen
 from .run_views import View, run_view
+from .sending import reply_view
 from .starting import fresh_conversation
 
 
@@ -42,6 +43,7 @@ def _step(log: Log, home: Home, number: int, zone: str, daemon_is_running: bool)
         **rule.access._asdict(),
         "cards": [card_view(card, zone)._asdict() for card in cards.of_run(log, number)],
         "emitted": [_event_view(event) for event in events.emitted_by(log, number)],
+        "reply": reply_view(log, number),
         "output": str(folder) if folder.exists() else None,
     }
 
@@ -80,6 +82,7 @@ def dry_run(log: Log, home: Home, source: str, given: Any, run: int | None) -> l
             spec = drafting.for_events(
                 Thread(0, rule.name, event.subject), rule, None, queued, fresh_conversation()
             )
+            spec = drafting.placed(spec, None)
             text = prompt(
                 spec._replace(language=config.language),
                 home.input_file(log.next_id("runs")),
@@ -88,6 +91,11 @@ def dry_run(log: Log, home: Home, source: str, given: Any, run: int | None) -> l
             )
             shown.append(
                 {"type": event.type, "rule": rule.name, "agent": rule.agent.name, "model": rule.model}
-                | {"folder": rule.folder, **rule.access._asdict(), "prompt": text}
+                | {
+                    "folder": rule.folder,
+                    "worktree": bool(rule.worktree),
+                    **rule.access._asdict(),
+                    "prompt": text,
+                }
             )
     return shown

@@ -5,12 +5,11 @@ from typing import Any
 
 from ..decide import pausing
 from ..decide.loops import PLANNING
-from ..model.card import Card, CardView
-from ..model.facts import CardDelivered, Noted, PluginFailed, PluginRecovered
+from ..model.card import Card
+from ..model.facts import Noted, PluginFailed, PluginRecovered
 from ..model.version import __version__
-from ..store import cards, configs, holds, runs
+from ..store import configs, holds, runs
 from ..store.log import Log
-from ..text.views import card_view
 from .finishing import finish_abandoned
 from .recording import clear, record
 from .timers import follow_clock
@@ -62,27 +61,19 @@ def tell(log: Log, topic: str, details: dict[str, Any], cause: str | None = None
         record(log, [Card(topic, details, cause=cause, notify=configs.current(log).notify)])
 
 
+def owner_of(name: str) -> str:
+    """The parts of a plugin's work fail one by one, as "NAME (PART)", and share one card."""
+    return name.partition(" ")[0]
+
+
 def set_health(log: Log, name: str, error: str | None, quietly: bool = False) -> None:
     """Only a change is logged, not every retry. `quietly` is for a fault that has its notice already."""
     with log.writing():
-        before, cause = holds.failed_plugins(log).get(name), f"plugin:{name}"
+        failed, owner = holds.failed_plugins(log), owner_of(name)
+        before, cause = failed.pop(name, None), f"plugin:{owner}"
         if error and not before and not quietly:
-            tell(log, "plugin", {"name": name, "error": error}, cause)
+            tell(log, "plugin", {"name": owner, "error": error}, cause)
         if error != before:
             log.append(PluginFailed(name, error) if error else PluginRecovered(name))
-        if not error:
+        if not error and owner not in map(owner_of, failed):
             clear(log, cause)
-
-
-def to_deliver(log: Log, notifier: str) -> list[tuple[int, str, CardView]]:
-    """Each waiting card, with a key that is the same on every try and new for a reminder."""
-    zone = configs.current(log).timezone
-    waiting = [cards.get(log, card) for card in cards.undelivered(log, notifier)]
-    return [
-        (card.id, f"{card.opened:.0f}-{card.id}-{card.reminders}", card_view(card, zone)) for card in waiting
-    ]
-
-
-def delivered(log: Log, card: int, notifier: str) -> None:
-    with log.writing():
-        log.append(CardDelivered(card, notifier))

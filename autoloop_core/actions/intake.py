@@ -44,6 +44,7 @@ def refuse(log: Log, source: str, refusal: BadInput) -> None:
 
 def accept(log: Log, origin: Origin, checked: list[Event]) -> list[Receipt]:
     rules, number, receipts = configs.current(log).rules, log.next_id("events"), []
+    place = runs.get(log, origin.run).spec.place if origin.run and checked else None
     for event in checked:
         if event.id and (earlier := events.with_key(log, origin.source, event.id)):
             receipts.append(Receipt(event_id(earlier), True, ()))
@@ -53,7 +54,12 @@ def accept(log: Log, origin: Origin, checked: list[Event]) -> list[Receipt]:
             _cut_off(log, origin, event, wanted[0])
             wanted = []
         name = event_id(number)
-        routed = tuple([thread_for(log, rule.name, origin.source, event.subject) for rule in wanted])
+        routed = tuple(
+            [
+                thread_for(log, rule.name, *routing.route_of(rule, origin.source, event, place))
+                for rule in wanted
+            ]
+        )
         chained = origin if origin.chain else Origin(origin.source, chain=name)
         log.append(EventReceived(number, chained, event, routed))
         receipts.append(Receipt(name, False, tuple([rule.name for rule in wanted])))

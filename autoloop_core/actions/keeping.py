@@ -57,6 +57,7 @@ def restore(home: Home, source: Path) -> tuple[Path, bool]:
             *(Path(f"{home.database}{suffix}") for suffix in ("-wal", "-shm", "")),
             home.runs,
             home.loops,
+            home.trees,
         ):
             if old.exists():
                 old.rename(kept / old.name)

@@ -4,15 +4,17 @@ from ..model.calendar import day_of, month_of, stamp
 from ..model.card import CardView
 from ..model.config import Config, Rule
 from ..model.ids import run_id
-from ..store import cards, configs, holds, loops, runs, spend, threads
+from ..store import cards, configs, holds, loops, outbox, runs, spend, threads
 from ..store.log import Log
+from ..store.screening import count as count_screened
 from ..text import views
-from . import job_views, rules
+from . import job_views, rules, screening, sending
 from .run_views import View, run_view
 
 MOST_LISTED = 20
 STALE_SECONDS = 90
 DAY = 86400
+SCREENED_SECONDS = 7 * DAY
 
 
 def status(log: Log, daemon_is_running: bool) -> View:
@@ -41,7 +43,10 @@ def status(log: Log, daemon_is_running: bool) -> View:
             "spend": _totals(log, config, now),
             "config_error": configs.file_state(log).error,
             "plugins": [{"name": name, "error": error} for name, error in holds.failed_plugins(log).items()],
-            "undelivered": cards.undelivered_counts(log),
+            "undelivered": outbox.counts(log),
+            "replies": list(map(sending.waiting_view, outbox.replies(log, MOST_LISTED))),
+            "screened": screening.listing(log, now - SCREENED_SECONDS, MOST_LISTED),
+            "screened_lately": count_screened(log, now - SCREENED_SECONDS),
             "notes": [{"at": stamp(at, zone), "text": text} for at, text in notes if text],
         }
 

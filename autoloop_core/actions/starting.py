@@ -9,10 +9,11 @@ from ..decide.loops import as_helper
 from ..model.calendar import day_of, month_of
 from ..model.config import Config, Rule
 from ..model.errors import AutoloopError, StorageTrouble
+from ..model.event import Place
 from ..model.facts import LoopRemembered, RunStarted
 from ..model.loop import HELPER_SOURCE, Memory, Round
 from ..model.run import Conversation, Run, RunSpec, Thread
-from ..store import cards, events, holds, loops, runs, spend, threads
+from ..store import cards, events, holds, loops, outbox, runs, spend, threads
 from ..store.log import Log
 from . import rules
 from .recording import record
@@ -80,9 +81,13 @@ class _Dispatcher:
         current = rules.find(self.log, self.config, thread.rule)
         if current and thread.source == HELPER_SOURCE:
             current = as_helper(current, thread.subject, self.config.loops.root)
+        current = current and drafting.in_worktree(current, thread.id, self.config.loops.root)
         # Most looks find the same rule still blocked, so that is asked before any event is read.
         if not thread.followup and not (current and self._has_room(current)):
             return "next rule"
+        if thread.last_run and "push" in outbox.kinds_owed(self.log, thread.id):
+            # The files must stay as the last run left them until they are committed and pushed.
+            return "next thread"
         spec = self._draft(thread, current)
         if thread.followup and not self._has_room(spec.rule):
             # An owed run keeps its old agent and folder, so the next thread may differ.
@@ -125,7 +130,15 @@ class _Dispatcher:
             spec = drafting.for_events(thread, current, previous, queued, fresh_conversation())
         else:
             raise AutoloopError(f"the events that thread {thread.id} waits for are missing")
+        spec = drafting.placed(spec, self._place(thread, spec))
         return spec._replace(language=self.config.language, round=self._round(thread, spec))
+
+    def _place(self, thread: Thread, spec: RunSpec) -> Place | None:
+        """Where the latest event came from, which a route can make another subject than the thread's."""
+        if thread.source not in self.config.hosts:
+            return None
+        latest = events.envelope(self.log, spec.events[-1])
+        return Place(thread.source, latest.subject if latest.source == thread.source else thread.subject)
 
     def _round(self, thread: Thread, spec: RunSpec) -> Round | None:
         job = loops.get(self.log, thread.rule) if spec.rule.kind else None

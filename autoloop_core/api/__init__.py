@@ -6,9 +6,11 @@ objects that their descriptors create do the work, in tasks that the core superv
 
 from ..model.card import CardView
 from ..model.config import Access
-from ..model.errors import BadInput, Unavailable
-from ..model.event import Receipt
+from ..model.errors import AutoloopError, BadInput, RateLimited, Unavailable
+from ..model.event import Event, Receipt, Sighting, Standing
+from ..model.outbox import Sent
 from ..model.plan import PlanRequest, Proposal
+from ..model.report import Draft
 from ..model.result import Failure, FailureKind, Result, Usage
 from ..text.quoting import quoted
 from .agents import Agent, Exit, Turn
@@ -17,16 +19,21 @@ from .hooks import API_VERSION, Descriptor, hookimpl
 from .notifiers import Notifier
 from .planners import Planner
 from .settings import Secret, Settings
-from .sources import Request, Source, Unauthorized
+from .sources import Attempt, Checkout, Request, Source, Unauthorized
 
 __all__ = [
     "API_VERSION",
     "Access",
     "Agent",
+    "Attempt",
+    "AutoloopError",
     "BadInput",
     "CardView",
+    "Checkout",
     "Context",
     "Descriptor",
+    "Draft",
+    "Event",
     "Exit",
     "Failure",
     "FailureKind",
@@ -34,12 +41,16 @@ __all__ = [
     "PlanRequest",
     "Planner",
     "Proposal",
+    "RateLimited",
     "Receipt",
     "Request",
     "Result",
     "Secret",
+    "Sent",
     "Settings",
+    "Sighting",
     "Source",
+    "Standing",
     "Turn",
     "Unauthorized",
     "Unavailable",

@@ -67,6 +67,9 @@ class Agent(ABC):
     program: str | None = None
     """The executable that must be on PATH, if there is one."""
 
+    steering_files: Sequence[str] = ("AGENTS.md", ".agents", ".mcp.json")
+    """Files and folders, at any depth, that instruct or configure it. A pull request's own are kept out."""
+
     @abstractmethod
     def fit(self, access: Access) -> str | None:
         """Say what is missing where this machine can only run narrower than `access`.

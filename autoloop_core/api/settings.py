@@ -4,7 +4,18 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    model_validator,
+)
+
+from ..model.duration import seconds
+from ..model.errors import BadInput
 
 SECRET_KINDS = ("keyring", "env", "file", "command")
 
@@ -21,6 +32,24 @@ def _reference(text: str) -> str:
         )
     return text
 
+
+def listed(value: Any) -> Any:
+    """One text stands for a list of it."""
+    return [value] if isinstance(value, str) else value
+
+
+def _duration(value: Any) -> float:
+    if not isinstance(value, str):
+        raise ValueError('give a duration with its unit, such as "60m"')
+    try:
+        return seconds(value)
+    except BadInput as error:
+        raise ValueError(str(error)) from None
+
+
+_AS_WRITTEN = PlainSerializer(lambda length: f"{length:f}s", when_used="json")
+Duration = Annotated[float, Field(gt=0), BeforeValidator(_duration), _AS_WRITTEN]
+"""Seconds, written as a duration such as "2h30m"."""
 
 Secret = Annotated[str, AfterValidator(_reference)]
 """A reference to a secret. `Context.secret` gives its value."""

@@ -78,6 +78,7 @@ def _print_dry_run(shown: list[dict[str, Any]]) -> None:
         say(f"{run['type']} would start the rule {run['rule']}", bold=True)
         network = "on" if run["network"] or run["permissions"] == "full" else "off"
         rows = [(key, run[key]) for key in ("agent", "model", "folder", "permissions") if run[key]]
+        rows += [("worktree", "one for each thread")] if run["worktree"] else []
         table([*rows, ("network", network), ("prompt", "")], indent="  ")
         indented(run["prompt"])
     say("Nothing was stored." if shown else "No rule takes it. Nothing was stored.")

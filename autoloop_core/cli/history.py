@@ -114,6 +114,11 @@ def _print_step(step: View) -> None:
             )
     if step["emitted"]:
         say(f"  emitted: {one_line(', '.join(event['type'] for event in step['emitted']), 300)}")
+    for part in step["reply"]:
+        say(
+            f"  {part['step']}: {part['state']}"
+            + (f", {one_line(part['detail'], 500)}" if part["detail"] else "")
+        )
     say(f"  output: {step['output'] or 'none is kept'}")
 
 

@@ -22,6 +22,7 @@ MODULES = {
     "cards": ("cards", "answer", "dismiss"),
     "history": ("runs", "why", "log"),
     "steering": ("stop", "retry", "drop", "pause", "resume"),
+    "forges": ("screened", "admit", "worktrees"),
     "storage": ("verify", "rebuild", "backup", "restore"),
     "plugins": ("plugins",),
 }

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from ..text.terminal import minute, one_line
+from .forges import screened_row
 from .jobs import loop_row
 from .output import Json, count, say, show, table
 from .session import session
@@ -53,6 +54,11 @@ def _print_status(view: View) -> None:
         )
     questions = [(card["id"], card["title"]) for card in view["questions"]]
     _section("Questions (autoloop answer)", questions, view["open_questions"])
+    _section("Screened (autoloop admit)", list(map(screened_row, view["screened"])), view["screened_lately"])
+    replies = [
+        (step["run"], step["step"], step["to"], step["error"] or "waiting") for step in view["replies"]
+    ]
+    _section("Replies not yet delivered", replies)
     if view["held"]:
         say("\nHeld", bold=True)
     for hold in view["held"][:MOST_SHOWN]:
@@ -84,7 +90,7 @@ def _problems(view: View) -> list[str]:
     return [
         *([view["config_error"]] if view["config_error"] else []),
         *(f"{plugin['name']}: {plugin['error']}" for plugin in view["plugins"]),
-        *(f"{count(number, 'card')} not delivered to {name}" for name, number in view["undelivered"].items()),
+        *(f"{count(number, 'item')} not delivered to {name}" for name, number in view["undelivered"].items()),
     ]
 
 

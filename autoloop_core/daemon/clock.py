@@ -4,14 +4,16 @@ import logging
 import shutil
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import trio
 
-from ..actions import health, keeping
+from ..actions import health, keeping, worktrees
 from ..host.config import reload
 from ..host.context import Services
-from ..model.errors import StorageTrouble
+from ..model.errors import AutoloopError, StorageTrouble
 from ..store import configs
+from ..work.worktree.tree import Worktree
 from .listener import Listener
 
 GLANCE_SECONDS = 2
@@ -67,4 +69,15 @@ async def _prune(services: Services) -> None:
         await trio.sleep(GLANCE_SECONDS)
         for folder in keeping.old_run_folders(services.writer.log, services.home):
             await trio.to_thread.run_sync(partial(shutil.rmtree, folder, ignore_errors=True))
+        for folder in worktrees.idle(services.writer.log, services.home):
+            await _prune_worktree(services, folder)
         await trio.sleep(PRUNE_SECONDS)
+
+
+async def _prune_worktree(services: Services, folder: Path) -> None:
+    try:
+        with trio.move_on_after(PRUNE_SECONDS):
+            if tree := Worktree.ready_at(folder):
+                await tree.remove(lambda: folder in worktrees.idle(services.writer.log, services.home))
+    except (AutoloopError, OSError) as error:
+        logger.warning("the worktree %s is kept: %s", folder, error)

@@ -10,7 +10,7 @@ from typing import Any
 import trio
 
 from ..actions import health, intake
-from ..api import Request, Source, Unauthorized
+from ..api import Request, Unauthorized
 from ..host.context import PluginContext, Services
 from ..host.plugins import describe
 from ..model.config import Instance, Listen
@@ -60,7 +60,6 @@ class _Body:
 class Listener:
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._sources: dict[str, tuple[Instance, Source]] = {}
         self._crashed: set[str] = set()
         self._bound: socket.socket | None = None
         self._address: str | None = None
@@ -68,12 +67,6 @@ class Listener:
 
     def facts(self) -> dict[str, Any]:
         return {"listening": self._address, "unauthorized": self._unauthorized}
-
-    def source(self, instance: Instance) -> Source:
-        """The one object that serves both a source's requests and its lasting task."""
-        if self._sources.get(instance.name, (None,))[0] != instance:
-            self._sources[instance.name] = (instance, self._services.plugins.create("source", instance))
-        return self._sources[instance.name][1]
 
     def bind(self, listen: Listen | None) -> None:
         if listen is None:
@@ -142,9 +135,8 @@ class Listener:
             return 405, {"error": "events are sent by POST"}
         try:
             with trio.move_on_after(REQUEST_SECONDS):
-                reply = await self.source(instance).receive(
-                    request, PluginContext(self._services, instance.name)
-                )
+                source = self._services.plugins.source(instance)
+                reply = await source.receive(request, PluginContext(self._services, "source", instance))
                 json.dumps(reply)
                 await self._set_health(instance, None)
                 return 202, reply
@@ -156,7 +148,11 @@ class Listener:
         status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 500)
         reason = self._services.secrets.mask(describe(error))
         self._unauthorized += status == 401
-        if body.too_large and isinstance(error, BadInput):
+        if (
+            body.too_large
+            and isinstance(error, BadInput)
+            and not self._services.plugins.source(instance).signs_body
+        ):
             with suppress(StorageTrouble):
                 await self._services.writer.do(intake.refuse, instance.name, error)
         if status >= 500 and not isinstance(error, StorageTrouble):

@@ -12,8 +12,9 @@ from ..host.context import PluginContext, Services
 from ..host.plugins import describe
 from ..model.config import Config, Instance
 from ..store import configs, holds
-from .delivery import deliver
 from .listener import Listener
+from .outbox import send_cards, send_replies
+from .vetting import vet
 
 LISTENER = "listener"
 FIRST_RETRY_SECONDS = 1
@@ -49,7 +50,8 @@ class Supervisor:
             nursery.start_soon(self._supervise, name, wanted[name][1], scope)
         writer = self._services.writer
         agents = {self._services.plugins.label("agent", agent): agent for agent in config.agents}
-        for name in holds.failed_plugins(writer.log).keys() - wanted.keys() | agents.keys():
+        gone = {name for name in holds.failed_plugins(writer.log) if health.owner_of(name) not in wanted}
+        for name in gone | agents.keys():
             await writer.insist(health.set_health, name, agents[name].error if name in agents else None)
 
     def _wanted(self, config: Config) -> dict[str, tuple[Any, Job]]:
@@ -57,15 +59,16 @@ class Supervisor:
         wanted: dict[str, tuple[Any, Job]] = {}
         for source in config.sources:
             wanted[label("source", source)] = (source, partial(self._run_source, source))
+            for part, job in (("outbox", send_replies), ("vetting", vet)):
+                wanted[f"{label('source', source)} ({part})"] = (source, partial(job, self._services, source))
         for notifier in config.notifiers:
-            wanted[label("notifier", notifier)] = (notifier, partial(deliver, self._services, notifier))
+            wanted[label("notifier", notifier)] = (notifier, partial(send_cards, self._services, notifier))
         if config.http:
             wanted[LISTENER] = (config.http, partial(self._listener.serve, config.http))
         return wanted
 
     async def _run_source(self, instance: Instance) -> None:
-        source = self._listener.source(instance)
-        await source.run(PluginContext(self._services, instance.name))
+        await self._services.plugins.source(instance).run(PluginContext(self._services, "source", instance))
 
     async def _supervise(self, name: str, job: Job, scope: trio.CancelScope) -> None:
         writer, wait = self._services.writer, FIRST_RETRY_SECONDS

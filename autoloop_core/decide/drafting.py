@@ -4,9 +4,10 @@ A run that continues another keeps that run's agent, model and folder, and never
 """
 
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from ..model.config import LEVELS, Access, Rule
-from ..model.event import Queued
+from ..model.event import Place, Queued
 from ..model.ids import card_id
 from ..model.run import Conversation, Followup, Run, RunSpec, Thread
 
@@ -58,6 +59,20 @@ def for_followup(
     )
 
 
+def in_worktree(rule: Rule, thread: int, root: str) -> Rule:
+    """A folder for each thread is what lets the runs of one rule write side by side."""
+    return (
+        rule._replace(folder=str(PurePath(root, "trees", f"{rule.name}-{thread}"))) if rule.worktree else rule
+    )
+
+
+def placed(spec: RunSpec, place: Place | None) -> RunSpec:
+    """A run is offered only the replies that can be made: each needs a place, and a draft a worktree."""
+    rule = spec.rule
+    possible = tuple(kind for kind in rule.reply if place and (kind != "draft" or rule.worktree))
+    return spec._replace(place=place, rule=rule._replace(reply=possible))
+
+
 def _rule_for(followup: Followup, current: Rule | None, last: Run) -> Rule:
     before = last.spec.rule
     if current is None:
@@ -85,6 +100,7 @@ def narrowed(before: Rule, current: Rule) -> Rule:
         agent=before.agent,
         model=before.model,
         folder=before.folder,
+        worktree=before.worktree,
         access=access,
         env={name: value for name, value in current.env.items() if name in before.env},
     )

@@ -10,7 +10,7 @@ from ..model.hold import Hold
 from ..model.report import Report, Unreadable
 from ..model.result import Failure, Result
 from ..model.run import Ending, Followup, Purpose, Run
-from . import agent_holds, limits, pausing, rounds, telling
+from . import agent_holds, limits, pausing, replying, rounds, telling
 from .agent_holds import HOLDS_AGENT
 from .report import MAX_SAID, read_report, shortened
 from .scene import Scene, Verdict, about
@@ -101,7 +101,9 @@ def _reported(scene: Scene, report: Report) -> Verdict:
         decisions, helpers = rounds.after_report(scene, job, report), rounds.helpers_of(job, report)
         return Verdict(report.outcome, report.summary, None, tuple(decisions), report.emit, helpers)
     cards = telling.question(scene, report) + telling.result(run, report)
-    return Verdict(report.outcome, report.summary, None, tuple(cards), report.emit)
+    return Verdict(
+        report.outcome, report.summary, None, (*cards, *replying.steps(run, report.reply)), report.emit
+    )
 
 
 def _unreported(scene: Scene, text: str, why: Unreadable) -> Verdict:

@@ -114,6 +114,7 @@ def _unknown(what: str, name: str | None, known: Iterable[str]) -> BadInput:
 def as_helper(rule: Rule, place: str, root: str) -> Rule:
     """A helper that could write gets an empty folder, so that helpers can run side by side."""
     helper = rule._replace(role="helper", model=rule.helper_model or rule.model, emits=(), resume=False)
+    helper = helper._replace(worktree=None)
     if not writes(rule):
         return helper
     access = rule.access._replace(readable=(*rule.access.readable, rule.folder))
@@ -123,4 +124,4 @@ def as_helper(rule: Rule, place: str, root: str) -> Rule:
 def planning_rule(config: Config, prompt: str) -> Rule:
     rule = rule_of(Loop(PLANNING, "once", mission=prompt), config)
     limits = rule.limits._replace(timeout=min(rule.limits.timeout, PLANNING_SECONDS))
-    return rule._replace(role="planning", kind=None, limits=limits)
+    return rule._replace(role="planning", kind=None, limits=limits, worktree=None)

@@ -10,7 +10,19 @@ from ..model.duration import seconds
 from ..model.errors import BadInput
 from ..model.event import Event
 from ..model.loop import MAX_HELPERS, MAX_NOTES
-from ..model.report import MAX_EMITS, MAX_LINE, MAX_OPTIONS, MAX_TEXT, Ask, Report, Reported, Unreadable
+from ..model.report import (
+    MAX_EMITS,
+    MAX_LINE,
+    MAX_OPTIONS,
+    MAX_TEXT,
+    MAX_TITLE,
+    Ask,
+    Draft,
+    Reply,
+    Report,
+    Reported,
+    Unreadable,
+)
 from .envelope import parse_json, read_events
 from .routing import check_emits
 
@@ -62,6 +74,7 @@ def _report(given: Any, rule: Rule) -> Report:
         _text(fields.get("summary", ""), "summary", MAX_TEXT),
         _ask(fields["ask"]) if outcome == "ask" else None,
         _emits(fields.get("emit", []), rule),
+        reply=_reply(fields.get("reply", {}), rule),
     )
     return _of_round(report, fields)._replace(monitors="alert" in given) if rule.kind else report
 
@@ -131,3 +144,21 @@ def _emits(given: Any, rule: Rule) -> tuple[Event, ...]:
     except BadInput as error:
         raise _Refused(f"`emit`: {error}") from None
     return tuple(events)
+
+
+def _reply(given: Any, rule: Rule) -> Reply:
+    fields = _fields(given, Reply._fields, "`reply`")
+    comment = _text(fields.get("comment", ""), "comment", MAX_TEXT)
+    reply = Reply(comment, _draft(fields["draft"]) if "draft" in fields else None)
+    for key, value in reply._asdict().items():
+        if value and key not in rule.reply:
+            raise BadInput(f"this run may not reply with a {key}; only its rule's `reply` can allow that")
+    return reply
+
+
+def _draft(given: Any) -> Draft:
+    fields = _fields(given, Draft._fields, "`draft`")
+    title = " ".join(_text(fields.get("title", ""), "title", MAX_TITLE).split())
+    if not title:
+        raise BadInput("`draft` needs a `title`")
+    return Draft(title, _text(fields.get("body", ""), "body", MAX_TEXT))

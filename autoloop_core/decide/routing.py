@@ -1,23 +1,48 @@
 """Which rules want an event, and where a chain of events stops."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from ..model.card import Card
 from ..model.config import Rule
 from ..model.errors import BadInput
-from ..model.event import MAX_DEPTH, RUN_SOURCE, Event, Origin
+from ..model.event import MAX_DEPTH, RUN_SOURCE, Event, Origin, Place, Standing
 from ..model.run import Run
 
 
-def matching(rules: Iterable[Rule], source: str, event: Event) -> list[Rule]:
+def matching(
+    rules: Iterable[Rule], source: str, event: Event, attributes: Mapping[str, list[str]] | None = None
+) -> list[Rule]:
     """Every key of a rule's `on` must match, by any of its patterns."""
     facets = {"source": source, "type": event.type, "subject": event.subject}
     return [
         rule
         for rule in rules
-        if rule.on and all(any_match(facets[key], wanted) for key, wanted in rule.on.items())
+        if rule.on
+        and all(
+            any_match(facets[key], wanted) if key in facets else _has(attributes or {}, key, wanted)
+            for key, wanted in rule.on.items()
+        )
     ]
+
+
+def _has(attributes: Mapping[str, list[str]], key: str, wanted: list[str]) -> bool:
+    patterns = [pattern.lower() for pattern in wanted]
+    return any(any_match(value, patterns) for value in attributes.get(key, ()))
+
+
+def takers(
+    rules: Sequence[Rule], source: str, event: Event, standing: Standing, routes: Mapping[str, int]
+) -> dict[str, int | None]:
+    """The rules that want an event, each with the thread that a route leads to. A route bypasses `on`."""
+    if standing.automatic:
+        return {}
+    matched = matching(rules, source, event, standing.attributes)
+    return {
+        rule.name: routes.get(rule.name)
+        for rule in rules
+        if rule in matched or (standing.continues and rule.name in routes)
+    }
 
 
 def any_match(value: str, patterns: Iterable[str]) -> bool:
@@ -34,6 +59,11 @@ def check_emits(rule: Rule, events: Iterable[Event]) -> None:
 
 def emitted_by(run: Run) -> Origin:
     return Origin(RUN_SOURCE, run.spec.depth + 1, run.spec.chain, run.id)
+
+
+def route_of(rule: Rule, source: str, event: Event, parent: Place | None) -> tuple[str, str]:
+    """A rule that works on code or replies stays at the emitting run's place, which no report can choose."""
+    return parent if parent and (rule.worktree or rule.reply) else (source, event.subject)
 
 
 def too_deep(origin: Origin) -> bool:

@@ -1,14 +1,26 @@
 """What the daemon's tasks share, and the part of it that a plugin is handed."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..actions import intake
-from ..model.errors import BadInput
-from ..model.event import Receipt
+import trio
+
+from ..actions import health, intake, screening
+from ..model.config import Instance
+from ..model.errors import AutoloopError, BadInput, Unavailable
+from ..model.event import Receipt, Sighting
+from ..store import holds
 from ..system.home import Home
-from .plugins import Plugins
+from . import http
+from .plugins import Kind, Plugins, describe
 from .secrets import Secrets
 from .writer import Writer
+
+if TYPE_CHECKING:
+    import httpx
+
+# A laptop is often offline for a while, which is not worth a card. Time asleep does not count.
+STALE_SECONDS = 900
 
 
 class Services(NamedTuple):
@@ -19,8 +31,9 @@ class Services(NamedTuple):
 
 
 class PluginContext:
-    def __init__(self, services: Services, name: str) -> None:
-        self._services, self._name = services, name
+    def __init__(self, services: Services, kind: Kind, instance: Instance) -> None:
+        self._services, self._kind, self._instance, self._name = services, kind, instance, instance.name
+        self._failing_since: dict[str, float] = {}
 
     async def secret(self, reference: str) -> str:
         return await self._services.secrets.get(reference)
@@ -30,3 +43,27 @@ class PluginContext:
         if isinstance(result, BadInput):
             raise result
         return result
+
+    async def witness(
+        self, sightings: Sequence[Sighting], cursor: tuple[str, Any] | None = None
+    ) -> list[Receipt]:
+        return await self._services.writer.do(screening.witness, self._name, sightings, cursor)
+
+    def cursor(self, name: str) -> Any:
+        return self._services.writer.log.mark(screening.cursor_mark(self._name, name))
+
+    def http(self) -> "httpx.AsyncClient":
+        return http.client()
+
+    async def report(self, part: str, error: AutoloopError | None) -> None:
+        _, writer, plugins, secrets = self._services
+        name, now = f"{plugins.label(self._kind, self._instance)} ({part})", trio.current_time()
+        if error is None:
+            self._failing_since.pop(part, None)
+        elif now - self._failing_since.setdefault(part, now) < STALE_SECONDS and isinstance(
+            error, Unavailable
+        ):
+            return
+        cause = secrets.mask(describe(error)) if error else None
+        if cause != holds.failed_plugins(writer.log).get(name):
+            await writer.insist(health.set_health, name, cause)

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import importlib_metadata
 import pluggy
 
-from ..api import API_VERSION, Descriptor, Settings, hooks
+from ..api import API_VERSION, Descriptor, Settings, Source, hooks
 from ..api.settings import suggestion
 from ..model.config import Instance
 from ..model.errors import AutoloopError, BadInput, Unavailable
@@ -47,6 +47,7 @@ class Plugins:
         for entry in importlib_metadata.entry_points(group=GROUP):
             self._entries[entry.name].append(entry)
         self._loaded: dict[str, Plugin] = {}
+        self._sources: dict[str, tuple[Instance, Source]] = {}
 
     def every(self) -> list[Plugin]:
         return [self.load(name) for name in sorted(self._entries)]
@@ -93,6 +94,12 @@ class Plugins:
             raise Unavailable(instance.error)
         descriptor = self.descriptor(kind, instance.use)
         return descriptor.create(descriptor.settings.model_validate(instance.settings))
+
+    def source(self, instance: Instance) -> Source:
+        """The one object that serves a source's requests, its lasting task and its runs."""
+        if self._sources.get(instance.name, (None,))[0] != instance:
+            self._sources[instance.name] = (instance, self.create("source", instance))
+        return self._sources[instance.name][1]
 
 
 def _load(name: str, entries: list[importlib_metadata.EntryPoint]) -> Plugin:

@@ -45,6 +45,13 @@ class Check(NamedTuple):
     when: Literal["changed", "down"] | None = None
 
 
+class Tree(NamedTuple):
+    """Each thread gets a worktree. `origin` is the person's own checkout, where the rule names one."""
+
+    origin: str = ""
+    setup: tuple[str, ...] = ()
+
+
 class Rule(NamedTuple):
     """A loop's rule has a `kind` and an empty `on`."""
 
@@ -66,6 +73,8 @@ class Rule(NamedTuple):
     check: Check | None = None
     helper_model: str | None = None
     role: Literal["work", "helper", "planning"] = "work"
+    worktree: Tree | None = None
+    reply: tuple[str, ...] = ()
 
 
 class Loops(NamedTuple):
@@ -93,6 +102,7 @@ class Config(NamedTuple):
     timezone: str = "UTC"
     language: str = "en"
     loops: Loops = Loops()
+    hosts: tuple[str, ...] = ()  # the sources whose subjects are places
 
     def rule(self, name: str) -> Rule | None:
         return next((rule for rule in self.rules if rule.name == name), None)

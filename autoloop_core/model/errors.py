@@ -25,5 +25,13 @@ class StorageTrouble(Unavailable):
     """The database took no write: the disk is full, say, or another program holds the lock."""
 
 
+class RateLimited(Unavailable):
+    """The other side has said how long to stay away."""
+
+    def __init__(self, message: str, seconds: float) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
 class Damaged(AutoloopError):
     """One stored record cannot be read. Everything that does not need it goes on."""

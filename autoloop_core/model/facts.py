@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 from .card import Card, CardState
 from .config import Config
-from .event import Event, Origin
+from .event import Event, Origin, Standing
 from .hold import Hold, Scope
 from .loop import Loop, Timer
+from .outbox import Sent, Step, Via
 from .run import Ending, Followup, RunSpec, Stop
 
 Fact = tuple[Any, ...]
@@ -39,6 +40,22 @@ class EventReceived(NamedTuple):
     origin: Origin
     event: Event
     threads: tuple[int, ...]
+    standing: Standing | None = None
+
+
+class EventAdmitted(NamedTuple):
+    id: int
+    threads: tuple[int, ...]
+
+
+class EventDistrusted(NamedTuple):
+    id: int
+
+
+class RouteAdded(NamedTuple):
+    source: str
+    subject: str
+    thread: int
 
 
 class EventRefused(NamedTuple):
@@ -102,9 +119,37 @@ class CardReminded(NamedTuple):
     due: float | None
 
 
-class CardDelivered(NamedTuple):
-    id: int
-    notifier: str
+class StepQueued(NamedTuple):
+    """A card's steps have no such fact: they follow from its `notify`."""
+
+    step: Step
+
+
+class StepBegun(NamedTuple):
+    via: Via
+    to: str
+    key: str
+
+
+class StepFailed(NamedTuple):
+    via: Via
+    to: str
+    key: str
+    error: str
+
+
+class StepDone(NamedTuple):
+    via: Via
+    to: str
+    key: str
+    sent: Sent
+
+
+class StepAbandoned(NamedTuple):
+    via: Via
+    to: str
+    key: str
+    error: str
 
 
 class HoldPlaced(NamedTuple):
@@ -173,6 +218,9 @@ KINDS: dict[str, type[Fact]] = {
     "thread.opened": ThreadOpened,
     "event.received": EventReceived,
     "event.refused": EventRefused,
+    "event.admitted": EventAdmitted,
+    "event.distrusted": EventDistrusted,
+    "route.added": RouteAdded,
     "events.dropped": EventsDropped,
     "run.started": RunStarted,
     "run.stop_requested": StopRequested,
@@ -182,7 +230,11 @@ KINDS: dict[str, type[Fact]] = {
     "card.opened": CardOpened,
     "card.closed": CardClosed,
     "card.reminded": CardReminded,
-    "card.delivered": CardDelivered,
+    "step.queued": StepQueued,
+    "step.begun": StepBegun,
+    "step.failed": StepFailed,
+    "step.done": StepDone,
+    "step.abandoned": StepAbandoned,
     "hold.placed": HoldPlaced,
     "hold.lifted": HoldLifted,
     "limit.raised": LimitRaised,

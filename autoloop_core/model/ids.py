@@ -4,7 +4,7 @@ import re
 
 from .errors import BadInput
 
-_LISTED_BY = {"run": "runs", "card": "cards --all"}
+_LISTED_BY = {"run": "runs", "card": "cards --all", "event": "screened"}
 
 
 def run_id(number: int) -> str:

@@ -9,12 +9,23 @@ MAX_OPTIONS = 6
 MAX_EMITS = 100
 MAX_TEXT = 20_000
 MAX_LINE = 500
+MAX_TITLE = 200
 
 
 class Ask(NamedTuple):
     title: str
     text: str = ""
     options: tuple[str, ...] = ()
+
+
+class Draft(NamedTuple):
+    title: str
+    body: str = ""
+
+
+class Reply(NamedTuple):
+    comment: str = ""
+    draft: Draft | None = None
 
 
 class Report(NamedTuple):
@@ -28,6 +39,7 @@ class Report(NamedTuple):
     wake: float | None = None
     finished: bool = False
     notes: str | None = None
+    reply: Reply = Reply()
 
 
 class Unreadable(NamedTuple):

@@ -3,6 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 from .config import Rule
+from .event import Place
 from .loop import ROUND_DUE, Round
 from .result import FailureKind, Usage
 
@@ -61,6 +62,7 @@ class RunSpec(NamedTuple):
     outside: bool = False  # started by an outside event
     language: str = "en"
     round: Round | None = None
+    place: Place | None = None
 
     @property
     def purpose(self) -> Purpose:

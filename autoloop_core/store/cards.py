@@ -67,13 +67,5 @@ def next_due(log: Log) -> float | None:
     return found
 
 
-def undelivered(log: Log, notifier: str) -> list[int]:
-    return log.column("select card from deliveries where notifier = ? order by card", notifier)
-
-
-def undelivered_counts(log: Log) -> dict[str, int]:
-    return dict(log.execute("select notifier, count(*) from deliveries group by notifier"))
-
-
 def open_questions_of(log: Log, rule: str) -> list[int]:
     return log.column("select question from threads where rule = ? and question is not null", rule)

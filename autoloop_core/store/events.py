@@ -25,6 +25,13 @@ def with_key(log: Log, source: str, key: str) -> int | None:
     return found
 
 
+def with_key_between(log: Log, source: str, first: str, last: str) -> int | None:
+    found: int | None = log.value(
+        "select id from events where source = ? and key between ? and ?", source, first, last
+    )
+    return found
+
+
 def envelope(log: Log, event: int) -> Envelope:
     row = log.execute("select * from events where id = ?", (event,)).fetchone()
     if row is None:
@@ -34,10 +41,14 @@ def envelope(log: Log, event: int) -> Envelope:
 
 def whole(log: Log, found: Envelope) -> Event:
     """With its data, which stands in the log alone."""
+    return received(log, found).event
+
+
+def received(log: Log, found: Envelope) -> EventReceived:
     fact = log.entry(found.fact).fact()
     if not isinstance(fact, EventReceived):
         raise Damaged(f"fact {found.fact} should hold event e{found.id}; run `autoloop verify`")
-    return fact.event
+    return fact
 
 
 def emitted_by(log: Log, run: int) -> list[Envelope]:

@@ -8,8 +8,11 @@ from ..model import facts
 from ..model.calendar import month_of
 from ..model.codec import dump
 from ..model.hold import Spend
+from ..model.ids import card_id
+from ..model.outbox import Sent, Step
 
 ALL_RULES = ""
+_STEP = "via = ?1 and name = ?2 and key = ?3"
 _Fold = TypeVar("_Fold", bound=Callable[[Any, Connection, Any, float], None])
 _FOLDS: dict[type, Callable[[Any, Connection, Any, float], None]] = {}
 
@@ -46,8 +49,31 @@ def _event_received(fact: facts.EventReceived, db: Connection, seq: int, at: flo
         "insert into events values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (fact.id, seq, source, event.id, event.type, event.subject, depth, chain, run),
     )
-    for thread in fact.threads:
-        db.execute("insert into queue values (?, ?)", (thread, fact.id))
+    _queue(db, fact.id, fact.threads, seq)
+    if fact.standing and fact.standing.screened:
+        state = "unverified" if fact.standing.trusted is None else "untrusted"
+        db.execute("insert into screened values (?, ?, ?, ?)", (fact.id, fact.standing.actor, state, at))
+
+
+@folds
+def _event_admitted(fact: facts.EventAdmitted, db: Connection, seq: int, at: float) -> None:
+    db.execute("delete from screened where event = ?", (fact.id,))
+    _queue(db, fact.id, fact.threads, seq)
+
+
+@folds
+def _event_distrusted(fact: facts.EventDistrusted, db: Connection, seq: int, at: float) -> None:
+    db.execute("update screened set state = 'untrusted' where event = ?", fact)
+
+
+@folds
+def _route_added(fact: facts.RouteAdded, db: Connection, seq: int, at: float) -> None:
+    db.execute("insert or ignore into leads values (?, ?, ?)", fact)
+
+
+def _queue(db: Connection, event: int, threads: tuple[int, ...], seq: int) -> None:
+    for thread in threads:
+        db.execute("insert into queue values (?, ?)", (thread, event))
         db.execute(
             "update threads set waiting = waiting + 1, since = coalesce(since, ?) where id = ?", (seq, thread)
         )
@@ -147,7 +173,7 @@ def _card_opened(fact: facts.CardOpened, db: Connection, seq: int, at: float) ->
         (fact.id, card.kind, card.cause, card.run, card.thread, at, fact.due, dump(card)),
     )
     db.execute("update threads set question = ? where id = ?", (fact.id, card.thread))
-    _deliver(db, fact.id, card.notify)
+    _deliver(db, fact.id, card.notify, seq)
 
 
 @folds
@@ -158,22 +184,60 @@ def _card_closed(fact: facts.CardClosed, db: Connection, seq: int, at: float) ->
     db.execute(
         "update threads set question = null where id = (select thread from cards where id = ?)", (fact.id,)
     )
-    db.execute("delete from deliveries where card = ?", (fact.id,))
+    db.execute("delete from outbox where lane = ?", (card_id(fact.id),))
 
 
 @folds
 def _card_reminded(fact: facts.CardReminded, db: Connection, seq: int, at: float) -> None:
     db.execute("update cards set reminders = reminders + 1, due = ? where id = ?", (fact.due, fact.id))
-    _deliver(db, fact.id, fact.notify)
+    _deliver(db, fact.id, fact.notify, seq)
 
 
-def _deliver(db: Connection, card: int, notify: tuple[str, ...]) -> None:
-    db.executemany("insert or ignore into deliveries values (?, ?)", [(name, card) for name in notify])
+def _deliver(db: Connection, card: int, notify: tuple[str, ...], seq: int) -> None:
+    """A reminder has a new key, and takes the place of a card that has not yet arrived."""
+    for name in notify:
+        opened, reminders = db.execute("select opened, reminders from cards where id = ?", (card,)).fetchone()
+        key, lane = f"{opened:.0f}-{card}-{reminders}", card_id(card)
+        db.execute("delete from outbox where lane = ? and name = ?", (lane, name))
+        _send(db, Step("notifier", name, key, lane, "card", {"card": card}), seq)
+
+
+def _send(db: Connection, step: Step, seq: int) -> None:
+    row = (*step[:5], dump(step.details), step.run, seq)
+    db.execute("insert into outbox values (?, ?, ?, ?, ?, ?, ?, ?, 0, null)", row)
 
 
 @folds
-def _card_delivered(fact: facts.CardDelivered, db: Connection, seq: int, at: float) -> None:
-    db.execute("delete from deliveries where card = ? and notifier = ?", fact)
+def _step_queued(fact: facts.StepQueued, db: Connection, seq: int, at: float) -> None:
+    _send(db, fact.step, seq)
+
+
+@folds
+def _step_begun(fact: facts.StepBegun, db: Connection, seq: int, at: float) -> None:
+    db.execute(f"update outbox set begun = 1 where {_STEP}", fact)
+
+
+@folds
+def _step_failed(fact: facts.StepFailed, db: Connection, seq: int, at: float) -> None:
+    db.execute(f"update outbox set error = ?4 where {_STEP}", fact)
+
+
+@folds
+def _step_done(fact: facts.StepDone, db: Connection, seq: int, at: float) -> None:
+    _leave_outbox(db, fact[:3], fact.sent, None, seq)
+
+
+@folds
+def _step_abandoned(fact: facts.StepAbandoned, db: Connection, seq: int, at: float) -> None:
+    _leave_outbox(db, fact[:3], Sent(), fact.error, seq)
+
+
+def _leave_outbox(db: Connection, step: tuple[str, ...], sent: Sent, error: str | None, seq: int) -> None:
+    db.execute(
+        f"insert into replies select ?4, run, kind, ?5, ?6, ?7 from outbox where {_STEP} and run not null",
+        (*step, seq, sent.link, sent.commit, error),
+    )
+    db.execute(f"delete from outbox where {_STEP}", step)
 
 
 @folds

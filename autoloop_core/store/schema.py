@@ -38,7 +38,12 @@ PROJECTIONS = {
     "troubles": """(thread integer, cause text, primary key (thread, cause)) without rowid""",
     "cards": """(id integer primary key, kind text, state text, cause text, run integer, thread integer,
         opened real, due real, reminders integer default 0, answer text, card text)""",
-    "deliveries": """(notifier text, card integer, primary key (notifier, card)) without rowid""",
+    "outbox": """(via text, name text, key text, lane text, kind text, details text, run integer,
+        queued integer, begun integer default 0, error text, primary key (via, name, key))""",
+    "replies": """(seq integer primary key, run integer, kind text, link text, made text, error text)""",
+    "screened": """(event integer primary key, actor text, state text, at real)""",
+    "leads": """(source text, subject text, thread integer,
+        primary key (source, subject, thread)) without rowid""",
     "holds": """(scope text, target text, cause text, since real, until real, hold text,
         primary key (scope, target, cause)) without rowid""",
     "ceilings": """(cause text primary key, cap real, ceiling real, until real) without rowid""",
@@ -74,7 +79,11 @@ create index cards_open on cards (kind, id) where state = 'open';
 create index cards_by_cause on cards (cause) where cause is not null;
 create index cards_by_run on cards (run) where run is not null;
 create index cards_due on cards (due) where due is not null;
-create index deliveries_by_card on deliveries (card);
+create index outbox_by_lane on outbox (lane);
+create index replies_by_run on replies (run);
+create index replies_by_commit on replies (made) where made is not null;
+create index screened_unverified on screened (event) where state = 'unverified';
+create index screened_by_time on screened (at);
 create index holds_by_cause on holds (cause);
 create index holds_by_until on holds (until) where until is not null;
 create index holds_by_since on holds (since) where until is not null;

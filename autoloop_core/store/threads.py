@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..model import codec
 from ..model.errors import Damaged
+from ..model.loop import QUESTION_SOURCE
 from ..model.run import Followup, Thread
 from .log import Log
 from .schema import HAS_EVENTS, HAS_WORK, OWES_FOLLOWUP
@@ -16,6 +17,26 @@ def routed(log: Log, rule: str, source: str, subject: str) -> int | None:
         "select id from threads where rule = ? and source = ? and subject = ?", rule, source, subject
     )
     return found
+
+
+def led_to(log: Log, source: str, subject: str) -> dict[str, int]:
+    """By rule, the thread that has posted on the subject."""
+    query = (
+        "select rule, id from leads join threads on id = thread where leads.source = ? and leads.subject = ?"
+    )
+    return dict(log.execute(query, (source, subject)))
+
+
+def has_plans(log: Log, thread: int) -> bool:
+    """Whether a run is under way or to come. A fixed loop's question waits on a thread beside its rounds'."""
+    return bool(
+        log.value(
+            f"""select 1 from threads where rule = (select rule from threads where id = ?1)
+            and (id = ?1 or source = ?2) and (running or question not null or {HAS_WORK})""",
+            thread,
+            QUESTION_SOURCE,
+        )
+    )
 
 
 def get(log: Log, thread: int) -> Thread:

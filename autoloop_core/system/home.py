@@ -49,6 +49,10 @@ class Home(NamedTuple):
         return self.data / "work"
 
     @property
+    def trees(self) -> Path:
+        return self.data / "trees"
+
+    @property
     def loops(self) -> Path:
         return self.data / "loops"
 

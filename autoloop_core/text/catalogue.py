@@ -81,6 +81,11 @@ CARDS = {
         "{agent} cannot be started",
         "{error}\nIts work is kept and is tried again. Once that is mended, `autoloop resume` tries at once.",
     ),
+    "undeliverable": (
+        "{about}: the reply was not delivered",
+        "Its {step} for {to} failed, and is not tried again: {error}\n"
+        "`autoloop retry {run}` runs it anew.\n\n{comment}",
+    ),
     "config": ("The configuration is broken", "{error}\nThe last good one stays in force."),
     "plugin": ("{name} is not working", "{error}\nEverything else goes on."),
     "damaged": (

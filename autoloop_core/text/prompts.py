@@ -19,6 +19,9 @@ outcome is done, nothing (nothing worth telling), blocked (you were denied or la
 For a decision that is the person's, end with outcome ask and add \
 "ask": {"title": "...", "text": "...", "options": ["up to 6"]}. You will be resumed with the answer."""
 _REPORT_AGAIN = "End with an ```autoloop report, as before."
+_REPLIES = {"comment": '"comment": "..."', "draft": '"draft": {"title": "...", "body": "..."}'}
+_DRAFT = " A draft is a pull request of the files that you changed, which autoloop commits and pushes."
+_REPLY_AGAIN = ' Only its "reply" posts or pushes.'
 _PREFACES = {
     "interrupted": "Your last run was cut off. Check what it already did, and go on from there.",
     "retry": "Your last run ended early, with an error. Check what it already did, and go on from there.",
@@ -54,7 +57,21 @@ def _mission(rule: Rule) -> str:
 
 
 def _format(spec: RunSpec, has_history: bool) -> str:
-    return (_REPORT_AGAIN if has_history else _REPORT) + report_keys(spec, has_history)
+    return (
+        (_REPORT_AGAIN if has_history else _REPORT)
+        + report_keys(spec, has_history)
+        + _reply(spec, has_history)
+    )
+
+
+def _reply(spec: RunSpec, has_history: bool) -> str:
+    allowed = spec.rule.reply
+    if has_history or not allowed:
+        return _REPLY_AGAIN if allowed else ""
+    shape = ", ".join(_REPLIES[kind] for kind in allowed)
+    return f'\nTo post where the event came from add "reply": {{{shape}}}.' + (
+        _DRAFT if "draft" in allowed else ""
+    )
 
 
 def _answer(answer: Answer) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import trio
 
-from ..host import environment
+from ..host import environment, http
 from ..host.context import Services
 from ..host.plugins import describe
 from ..host.process import run_guarded
@@ -58,8 +58,8 @@ async def _fetch(check: Check) -> Observation:
     body = bytearray()
     try:
         async with (
-            httpx.AsyncClient(timeout=FETCH_SECONDS, follow_redirects=True) as client,
-            client.stream("GET", check.url) as reply,
+            http.client() as client,
+            client.stream("GET", check.url, timeout=FETCH_SECONDS, follow_redirects=True) as reply,
         ):
             if check.when == "changed" and reply.is_success:
                 async for chunk in reply.aiter_bytes():

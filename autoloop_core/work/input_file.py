@@ -16,7 +16,7 @@ from ..store import events
 _dump = json.JSONEncoder(ensure_ascii=False).encode
 
 
-async def write_input(services: Services, run: Run) -> None:
+async def write_input(services: Services, run: Run, more: dict[str, Any]) -> None:
     """Events go in one at a time and one to a line, so memory does not grow with their number."""
     spec, path = run.spec, services.home.input_file(run.id)
     shutil.rmtree(path.parent, ignore_errors=True)
@@ -27,6 +27,7 @@ async def write_input(services: Services, run: Run) -> None:
         "answer": spec.answer.answer,
     }
     head = {"run": run_id(run.id), "rule": spec.rule.name, "subject": spec.subject, "answer": answer}
+    head |= more
     if spec.round:
         memory = spec.round.memory
         head |= {"notes": memory.notes, "alert": memory.alert, "open_question": spec.round.question}

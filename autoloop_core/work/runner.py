@@ -13,13 +13,14 @@ from ..api.settings import is_secret_reference
 from ..host.context import Services
 from ..host.plugins import describe
 from ..model.config import Rule
-from ..model.errors import AutoloopError, BadInput, Unavailable
+from ..model.errors import BadInput, Unavailable
 from ..model.result import Failure, FailureKind, Result, Usage
 from ..model.run import Run
 from ..store import holds
 from ..text.prompts import prompt
 from ..text.views import duration
 from .input_file import write_input
+from .places import context_of, worktree_of
 from .turn import RunTurn
 
 
@@ -43,9 +44,9 @@ async def _attempt(services: Services, run: Run, agent: Agent) -> Result:
     try:
         turn = await _prepare(services, run, agent)
     except (Unavailable, OSError) as error:
-        return _failed("server", f"the run could not be prepared: {error}")
-    except AutoloopError as error:
-        return _failed("error", str(error))
+        return _masked(services, _failed("server", f"the run could not be prepared: {error}"))
+    except (Exception, SystemExit) as error:
+        return _masked(services, _failed("error", describe(error)))
     crash = None
     try:
         agent.fit(turn.access)
@@ -64,12 +65,16 @@ async def _attempt(services: Services, run: Run, agent: Agent) -> Result:
 
 
 async def ready_for(services: Services, rule: Rule) -> dict[str, str]:
-    """See that the rule's folder is there, and give its `env` with the secrets read."""
+    """See that the rule's folder is there, and give its `env`."""
     folder = Path(rule.folder)
     if folder.is_relative_to(services.home.work):
         folder.mkdir(parents=True, exist_ok=True)
     if not folder.is_dir():
         raise BadInput(f"there is no folder {folder}; make it, or mend the rule's `workdir`")
+    return await _env_of(services, rule)
+
+
+async def _env_of(services: Services, rule: Rule) -> dict[str, str]:
     return {
         name: await services.secrets.get(value) if is_secret_reference(value) else value
         for name, value in rule.env.items()
@@ -78,15 +83,23 @@ async def ready_for(services: Services, rule: Rule) -> dict[str, str]:
 
 async def _prepare(services: Services, run: Run, agent: Agent) -> RunTurn:
     rule, home = run.spec.rule, services.home
-    env = await ready_for(services, rule)
+    env = await (_env_of if rule.worktree else ready_for)(services, rule)
+    more: dict[str, Any] = {}
+    if context := await context_of(services, run):
+        more["context"] = context
+    if tree := await worktree_of(services, run, agent, env):
+        more["worktree"] = {key: getattr(tree.state, key) for key in ("branch", "base", "tip", "behind")}
     if rule.kind == "tracker":
         job_views.write_findings(services.writer.log, home, rule.name)
-    await write_input(services, run)
+    await write_input(services, run, more)
     text = prompt(
         run.spec, home.input_file(run.id), getattr(agent, "remembers", True), services.writer.log.clock()
     )
     (home.run_folder(run.id) / "prompt.md").write_text(text, "utf-8")
-    return RunTurn(services, run, text, env)
+    turn = RunTurn(services, run, text, env)
+    if tree:
+        turn.access = turn.access._replace(readable=(*turn.access.readable, str(tree.objects)))
+    return turn
 
 
 def _failed(kind: FailureKind, message: str) -> Result:

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field, ValidationError
 from autoloop_core.api import Access, Agent, BadInput, Failure, FailureKind, Result, Settings, Turn, Usage
 
 from .failures import crashed, one_line
+from .steering import STEERING_FILES
 from .vendor import expand_home
 
 LARGEST_USAGE_FILE = 64 * 1024
@@ -63,6 +64,7 @@ def read_usage_file(path: Path) -> UsageFile:
 
 class CommandAgent(Agent):
     remembers = False
+    steering_files = STEERING_FILES
 
     def __init__(self, settings: CommandSettings) -> None:
         self.program = expand_home(settings.argv[0])

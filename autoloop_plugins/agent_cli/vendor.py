@@ -12,6 +12,7 @@ from autoloop_core.api import Agent, BadInput, Failure, Result, Settings, Turn
 from .failures import one_line
 from .output import Output
 from .programs import real
+from .steering import STEERING_FILES
 from .view import search_path
 
 
@@ -60,6 +61,7 @@ def read_user_settings(path: Path, parse: Callable[[str], Any]) -> dict[str, Any
 class VendorAgent(Agent):
     program: str
     output: ClassVar[type[Output]]
+    steering_files = STEERING_FILES
 
     def __init__(self, settings: VendorSettings) -> None:
         self.program = expand_home(settings.program)

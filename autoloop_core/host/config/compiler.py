@@ -13,6 +13,7 @@ from ...system.zone import zone_named
 from ..plugins import Plugins
 from .errors import at
 from .parts import Parts
+from .places import hosts
 from .reload import MAX_BYTES
 from .rules import RuleCompiler, limits_from
 from .schema import ConfigFile
@@ -72,7 +73,7 @@ def _compile(home: Home, file: ConfigFile, plugins: Plugins) -> Compiled:
     agents, sources, notifiers = (tuple(instances.values()) for instances in parts.instances.values())
     http = Listen(file.http.host, file.http.port) if file.http else None
     config = Config(rules, agents, sources, notifiers, notify, limits, http, zone, file.language, loops)
-    return Compiled(config, parts.problems, parts.notes)
+    return Compiled(config._replace(hosts=hosts(parts)), parts.problems, parts.notes)
 
 
 def _check_sources(parts: Parts) -> None:

@@ -11,6 +11,7 @@ from ...model.config import Access, Instance, Limits, Loops, Rule
 from ...model.errors import BadInput
 from ...model.event import CLI_SOURCE, RUN_SOURCE
 from ...system.home import Home
+from . import places
 from .errors import at
 from .parts import Parts
 from .schema import LimitsTable, OnTable, ProfileTable, RuleTable
@@ -28,6 +29,11 @@ class RuleCompiler:
 
     def rule(self, name: str, table: RuleTable) -> Rule:
         place = f"rules.{name}"
+        rule = self._rule(place, name, table)._replace(reply=tuple(dict.fromkeys(table.reply)))
+        places.check_needs(self.parts, place, rule)
+        return rule
+
+    def _rule(self, place: str, name: str, table: RuleTable) -> Rule:
         if re.fullmatch(r"[jJ]\d+", name):
             raise BadInput(f"{place}: such names are the ids of loops; choose another")
         if (table.on is None) == (table.schedule is None):
@@ -64,6 +70,8 @@ class RuleCompiler:
             folder = self._folder(place, table)
         with at(place, "limits"):
             limits = self._within_totals(table.limits)
+        with at(place, "worktree"):
+            worktree = places.worktree_of(table, folder)
         return Rule(
             name=name,
             on={},
@@ -79,6 +87,7 @@ class RuleCompiler:
             limits=limits,
             check=table.check,
             helper_model=table.helper_model,
+            worktree=worktree,
         )
 
     def _scheduled(self, rule: Rule, spec: str) -> Rule:
@@ -98,6 +107,7 @@ class RuleCompiler:
         for pattern in on.get("source", ()):
             if not any(any_match(source, [pattern]) for source in sources):
                 raise BadInput(f"there is no source `{pattern}`; {suggestion(pattern, sources)}")
+        places.check_attributes(self.parts, on)
         return on
 
     def _folder(self, place: str, table: ProfileTable) -> str:

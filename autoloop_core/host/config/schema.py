@@ -8,28 +8,13 @@ from unicodedata import normalize
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
-from ...api.settings import Settings, is_secret_reference
+from ...api.settings import Duration, Settings, is_secret_reference, listed
 from ...model.config import Check, Permissions, Tell
-from ...model.duration import seconds
-from ...model.errors import BadInput
 from ..environment import looks_secret
 
 
 def _tidy(value: Any) -> Any:
     return normalize("NFKC", value).strip().lower() if isinstance(value, str) else value
-
-
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
-def _duration(value: Any) -> float:
-    if not isinstance(value, str):
-        raise ValueError('give a duration with its unit, such as "60m"')
-    try:
-        return seconds(value)
-    except BadInput as error:
-        raise ValueError(str(error)) from None
 
 
 def _name(name: str) -> str:
@@ -49,12 +34,11 @@ def _variables(env: dict[str, str]) -> dict[str, str]:
 
 Tidy = BeforeValidator(_tidy)
 Text = Annotated[str, Field(min_length=1, pattern=r"^[^\x00]*$")]
-Texts = Annotated[list[Text], BeforeValidator(_listed)]
+Texts = Annotated[list[Text], BeforeValidator(listed)]
 Patterns = Annotated[Texts, Field(min_length=1)]
 Name = Annotated[str, AfterValidator(_name)]
 Count = Annotated[int, Field(gt=0, le=10**9), Tidy]
 Dollars = Annotated[float, Field(gt=0), Tidy]
-Duration = Annotated[float, Field(gt=0), BeforeValidator(_duration)]
 
 
 class LimitsTable(Settings):
@@ -82,6 +66,10 @@ class InstanceTable(Settings):
 
 
 class OnTable(Settings):
+    """The other keys are attributes that a source gives."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Patterns]
     source: Patterns | None = None
     type: Patterns | None = None
     subject: Patterns | None = None
@@ -95,12 +83,16 @@ class UrlCheck(Settings):
 def _check(value: Any) -> Check:
     if isinstance(value, dict):
         return Check((), **UrlCheck.model_validate(value).model_dump())
+    return Check(_command(value, ', or { url = "...", when = "changed" }'))
+
+
+def _command(value: Any, otherwise: str = "") -> tuple[str, ...]:
     argv = shlex.split(value) if isinstance(value, str) else value
     if not (
         isinstance(argv, list) and argv and all(isinstance(part, str) and "\0" not in part for part in argv)
     ):
-        raise ValueError('give a command, or { url = "...", when = "changed" }')
-    return Check(tuple(argv))
+        raise ValueError(f"give a command{otherwise}")
+    return tuple(argv)
 
 
 class ProfileTable(Settings):
@@ -119,6 +111,8 @@ class ProfileTable(Settings):
     limits: LimitsTable | None = None
     helper_model: Text | None = None
     check: Annotated[Any, AfterValidator(_check)] = None
+    worktree: bool | None = None
+    setup: Annotated[Any, AfterValidator(_command)] = ()
 
 
 class RuleTable(ProfileTable):
@@ -126,6 +120,9 @@ class RuleTable(ProfileTable):
     schedule: Text | None = None
     prompt: Text
     resume: bool | None = None
+    reply: Annotated[list[Annotated[Literal["comment", "draft"], Tidy]], BeforeValidator(listed)] = Field(
+        default_factory=list
+    )
 
 
 class LoopsTable(ProfileTable):

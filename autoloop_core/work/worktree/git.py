@@ -1,0 +1,107 @@
+"""Running git with no settings but ours."""
+
+import os
+from base64 import b64encode
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from ...api import Checkout
+from ...host import environment
+from ...host.process import run_guarded
+from ...model.errors import BadInput, Unavailable
+from ...system.guard import COULD_NOT_START
+from ...text.terminal import one_line
+
+# Worktrees borrow the store's objects, so none is ever collected.
+_SETTINGS = {
+    "core.hooksPath": os.devnull,
+    "core.fsmonitor": "false",
+    "core.fsync": "committed",
+    "gc.auto": "0",
+    "maintenance.auto": "false",
+    "fetch.recurseSubmodules": "no",
+    "http.followRedirects": "false",
+    "http.lowSpeedLimit": "1",
+    "http.lowSpeedTime": "60",
+}
+# The person's own settings could name a filter, which an agent's .gitattributes would then call.
+_ALONE = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_TERMINAL_PROMPT": "0"}
+_FOR_GOOD = ("rejected]", "error: 403", "couldn't find remote ref", "not our ref", "' not found")
+
+
+class Git(NamedTuple):
+    store: Path
+    folder: Path
+    index_file: Path
+
+    async def __call__(self, *arguments: str, stdin: str = "", env: Mapping[str, str] | None = None) -> str:
+        code, out, err = await self._run(arguments, _SETTINGS, stdin, env or {})
+        if code:
+            raise BadInput(f"git {arguments[0]} failed in {self.folder}: {one_line(err, 300)}")
+        return out.removesuffix("\n")
+
+    async def paths(self, command: str, *arguments: str) -> list[str]:
+        return (await self(command, "-z", *arguments)).split("\0")[:-1]
+
+    async def remote(self, checkout: Checkout, command: str, *arguments: str) -> str:
+        """The token travels in the environment alone, and is sent to that one address."""
+        settings = dict(_SETTINGS)
+        if checkout.token:
+            login = b64encode(f"{checkout.user}:{checkout.token}".encode()).decode()
+            settings[f"http.{checkout.url}.extraHeader"] = f"Authorization: Basic {login}"
+        if authorities := os.environ.get("SSL_CERT_FILE"):
+            settings["http.sslCAInfo"] = authorities
+        options = [argument for argument in arguments if argument.startswith("--")]
+        refs = [argument for argument in arguments if argument not in options]
+        code, out, err = await self._run((command, *options, "--", checkout.url, *refs), settings, "", {})
+        if code:
+            for_good = not checkout.token or any(sign in err for sign in _FOR_GOOD)
+            raise (BadInput if for_good else Unavailable)(f"git {command} failed: {one_line(err, 300)}")
+        return out
+
+    async def _run(
+        self, arguments: tuple[str, ...], settings: Mapping[str, str], stdin: str, env: Mapping[str, str]
+    ) -> tuple[int, str, str]:
+        places = {"GIT_DIR": self.store, "GIT_WORK_TREE": self.folder, "GIT_INDEX_FILE": self.index_file}
+        given = {**_ALONE, **env, "GIT_CONFIG_COUNT": str(len(settings))}
+        given |= {name: str(path) for name, path in places.items()}
+        for number, (key, value) in enumerate(settings.items()):
+            given |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+        return await run_git(arguments, self.folder, given, stdin)
+
+
+async def run_git(
+    arguments: tuple[str, ...], folder: Path, env: Mapping[str, str], stdin: str = ""
+) -> tuple[int, str, str]:
+    given = environment.inherited(()) | {**env, "LC_ALL": "C"}
+    # A relative entry would let the worktree supply git itself.
+    search = [entry for entry in os.get_exec_path(given) if Path(entry).is_absolute()]
+    given["PATH"] = os.pathsep.join(search)
+    code, out, err = await captured(("git", *arguments), folder, given, os.fsencode(stdin))
+    if code == COULD_NOT_START:
+        raise BadInput("worktrees need git; install it, or set worktree = false")
+    return code, os.fsdecode(out), err.decode(errors="replace")
+
+
+async def captured(
+    argv: tuple[str, ...], folder: Path, env: Mapping[str, str], stdin: bytes = b"", most: int = 1 << 30
+) -> tuple[int, bytes, bytes]:
+    """The exit code, and the last `most` bytes of each stream."""
+    out, err = bytearray(), bytearray()
+
+    async def keep(lines: bytes, kept: bytearray = out) -> None:
+        kept.extend(lines)
+        del kept[:-most]
+
+    code = await run_guarded(argv, folder, env, stdin, (keep, lambda lines: keep(lines, err)))
+    return code, bytes(out), bytes(err)
+
+
+def lay_out(folder: Path, files: Mapping[str, str]) -> None:
+    """Make a git directory. Unlike `git init` this cannot race with another run, and copies no hooks."""
+    for name in ("objects/info", "refs/heads"):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text + "\n", "utf-8")

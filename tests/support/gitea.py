@@ -1,0 +1,94 @@
+"""A real Gitea on loopback, from the prefix that .ci/install-forge fills."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import pytest
+
+from .home import wait_for
+
+PREFIX = Path(os.environ.get("AUTOLOOP_TEST_FORGE") or Path(__file__).parents[2] / ".forge").absolute()
+PASSWORD = "password-for-tests"
+OWNER = "maintainer"
+_SETTINGS = """
+RUN_USER = {user}
+WORK_PATH = {root}
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = {port}
+ROOT_URL = http://127.0.0.1:{port}/
+DISABLE_SSH = true
+OFFLINE_MODE = true
+[database]
+DB_TYPE = sqlite3
+PATH = {root}/gitea.db
+SQLITE_JOURNAL_MODE = WAL
+[security]
+INSTALL_LOCK = true
+PASSWORD_HASH_ALGO = pbkdf2_v1
+[webhook]
+ALLOWED_HOST_LIST = loopback
+[cron.update_checker]
+ENABLED = false
+[actions]
+ENABLED = false
+"""
+
+
+class Gitea:
+    def __init__(self):
+        if not (PREFIX / "bin/gitea").exists():
+            pytest.skip(f"gitea is not in {PREFIX}; run .ci/install-forge")
+        # Gitea refuses to run as root, and another user cannot enter pytest's folders, or maybe the prefix.
+        self.root = Path(tempfile.mkdtemp(prefix="autoloop-gitea-"))
+        user = "nobody" if os.geteuid() == 0 else None
+        if user:
+            shutil.chown(self.root, user)
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        self.url, self.tokens = f"http://127.0.0.1:{port}", {}
+        settings = self.root / "app.ini"
+        settings.write_text(_SETTINGS.format(user=user or self.root.owner(), root=self.root, port=port))
+        shutil.chown(settings, self.root.owner())
+        argv = [shutil.copy(PREFIX / "bin/gitea", self.root), "-c", settings]
+        env = {"HOME": str(self.root), "PATH": os.defpath, "USER": self.root.owner()}
+        options = {"user": user, "cwd": self.root, "env": env, "stdout": subprocess.DEVNULL}
+        subprocess.run([*argv, "migrate"], check=True, **options)
+        account = ["--username", OWNER, "--password", PASSWORD, "--email", f"{OWNER}@example.test", "--admin"]
+        subprocess.run([*argv, "admin", "user", "create", *account], check=True, **options)
+        self.process = subprocess.Popen([*argv, "web"], **options)
+        self.client = httpx.Client(base_url=f"{self.url}/api/v1", trust_env=False, timeout=60)
+        wait_for(self._answers, 90)
+
+    def _answers(self):
+        with suppress(httpx.TransportError):
+            return self.client.get("/version").is_success
+
+    def token(self, user=OWNER):
+        """The user's token. A user who is new is made first."""
+        if user not in self.tokens:
+            if user != OWNER:
+                account = {"username": user, "password": PASSWORD, "email": f"{user}@example.test"}
+                self.call("POST", "/admin/users", must_change_password=False, **account)
+            wanted = {"name": "tests", "scopes": ["all"]}
+            made = self.client.post(f"/users/{user}/tokens", json=wanted, auth=(user, PASSWORD))
+            self.tokens[user] = made.raise_for_status().json()["sha1"]
+        return self.tokens[user]
+
+    def call(self, method, path, by=OWNER, **fields):
+        headers = {"Authorization": f"token {self.token(by)}"}
+        reply = self.client.request(method, path, json=fields or None, headers=headers)
+        assert reply.is_success, reply.text
+        return reply.json() if reply.content else None
+
+    def close(self):
+        self.client.close()
+        self.process.kill()
+        self.process.wait()
+        shutil.rmtree(self.root, ignore_errors=True)
