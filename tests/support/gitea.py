@@ -5,12 +5,16 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from base64 import b64encode
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
+from uuid import uuid4
 
 import httpx
 import pytest
 
+from .fake_forge import SECRET
 from .home import wait_for
 
 PREFIX = Path(os.environ.get("AUTOLOOP_TEST_FORGE") or Path(__file__).parents[2] / ".forge").absolute()
@@ -92,3 +96,62 @@ class Gitea:
         self.process.kill()
         self.process.wait()
         shutil.rmtree(self.root, ignore_errors=True)
+
+
+class GiteaProject:
+    """A new repository, with the methods by which tests drive the fakes."""
+
+    def __init__(self, gitea):
+        name = uuid4().hex[:8]
+        self.gitea, self.repo, self.token = gitea, f"{OWNER}/{name}", gitea.token()
+        self.settings = {"use": "github", "url": gitea.url, "api": f"{gitea.url}/api/v1"}
+        gitea.token("writer")
+        gitea.call("POST", "/user/repos", name=name, auto_init=True, default_branch="main")
+        self._call("PUT", "/collaborators/writer", permission="write")
+        for label in ("agent", "bug"):
+            self._call("POST", "/labels", name=label, color="#0000ff")
+        self.push("main", {"app.txt": "broken\n"})
+
+    def _call(self, method, path, by=OWNER, **fields):
+        return self.gitea.call(method, f"/repos/{self.repo}{path}", by, **fields)
+
+    def send_to(self, address):
+        events = ["issues", "issue_comment", "pull_request", "push"]
+        config = {"url": address, "content_type": "json", "secret": SECRET}
+        self._call("POST", "/hooks", type="gitea", active=True, events=events, config=config)
+
+    def push(self, branch, files):
+        """New files only."""
+        made = [
+            {"operation": "create", "path": path, "content": b64encode(text.encode()).decode()}
+            for path, text in files.items()
+        ]
+        self._call("POST", "/contents", files=made, branch="main", new_branch=branch)
+
+    def open_issue(self, by="stranger", title="It is broken", body="Please mend it."):
+        return SimpleNamespace(**self._call("POST", "/issues", by, title=title, body=body))
+
+    def open_pull(self, branch, by="writer"):
+        return SimpleNamespace(**self._call("POST", "/pulls", by, head=branch, base="main", title="A change"))
+
+    def label(self, item, name="agent", by="writer"):
+        self._call("POST", f"/issues/{item.number}/labels", by, labels=[name])
+
+    def comment(self, item, text, by="writer"):
+        self._call("POST", f"/issues/{item.number}/comments", by, body=text)
+
+    def review_line(self, pull, text, by="writer"):
+        line = {"path": "app.txt", "body": text, "new_position": 1}
+        self._call("POST", f"/pulls/{pull.number}/reviews", by, event="COMMENT", comments=[line])
+
+    def comments(self, item):
+        return [comment["body"] for comment in self._call("GET", f"/issues/{item.number}/comments")]
+
+    def pulls(self):
+        return [
+            SimpleNamespace(**pull | {"branch": pull["head"]["ref"], "base": pull["base"]["ref"]})
+            for pull in self._call("GET", "/pulls")
+        ]
+
+    def read(self, branch, path):
+        return self.gitea.client.get(f"/repos/{self.repo}/raw/{path}", params={"ref": branch}).text.strip()
