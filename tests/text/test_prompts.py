@@ -49,6 +49,16 @@ def test_our_own_words_are_few():
     assert len(prompt(spec("", "interrupted", "h"), INPUT, True, 0)) <= 500
 
 
+def test_a_run_that_may_reply_is_told_how_in_few_words():
+    fields = {"reply": ("comment", "draft"), "emits": ("a",)}
+    first = prompt(spec("example/widget#123", **fields)._replace(language="ja"), INPUT, True, 0)
+    assert '"reply": {"comment": "...", "draft": {"title"' in first and len(first) <= 1500
+    for purpose in ("answer", "interrupted", "retry"):
+        again = prompt(spec("", purpose, "h", **fields), INPUT, True, 0)
+        assert '"reply"' in again and len(again) <= 500
+    assert "draft" not in prompt(spec(reply=("comment",)), INPUT, True, 0)
+
+
 def test_a_mission_that_starts_with_a_slash_is_no_command():
     assert not prompt(spec(prompt="/clear"), INPUT, True, 0).startswith("/")
 

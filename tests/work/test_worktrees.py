@@ -1,0 +1,156 @@
+"""Worktrees of a local repository, with real git."""
+
+from pathlib import Path
+
+import pytest
+
+from autoloop_core.api import BadInput
+from autoloop_core.model.config import Tree
+from autoloop_core.work.worktree.opening import open_worktree
+from tests.support.home import wait_for
+from tests.support.repos import commit, git
+from tests.support.steps import noted, shell, writes
+from tests.support.world import rule
+
+
+@pytest.fixture
+def repo(tmp_path):
+    commit(tmp_path / "repo", {"app.txt": "one", "lib/a.txt": "a", ".gitignore": "cache/"})
+    return tmp_path / "repo"
+
+
+@pytest.fixture
+def opened(repo, tmp_path):
+    async def open_(setup=()):
+        made = rule(folder=str(tmp_path / "trees/work-1"), worktree=Tree(str(repo), setup))
+        return await open_worktree(made, None, ("AGENTS.md",), {}, str)
+
+    return open_
+
+
+def test_runs_of_one_rule_write_side_by_side_and_never_in_the_checkout(home, repo):
+    (repo / "app.txt").write_text("the person's own, not committed")
+    home.configure_stub(f'workdir = "{repo}"')
+    home.start()
+    meet = "while len(list(calls.glob('r*.json'))) < 2: time.sleep(0.05)\n"
+    for subject in "ab":
+        home.emit(
+            "job", "--subject", subject, code=f"{writes(subject)}\n{meet}{shell('git diff -U0 | tail -4')}"
+        )
+    runs = home.ended_runs(2)
+    for run in runs:
+        assert noted(home, run["id"]).splitlines()[::2] == ["-one", f"+{run['subject']}"]
+    assert sorted(tree["folder"] for tree in home.json("worktrees")) == sorted(
+        home.call(r["id"])["cwd"] for r in runs
+    )
+    assert (repo / "app.txt").read_text() == "the person's own, not committed"
+    assert (git(repo, "branch", "--format=%(refname)"), git(repo, "worktree", "list").count("\n")) == (
+        "refs/heads/main",
+        0,
+    )
+
+
+def test_the_daemon_removes_an_old_worktree_unless_it_holds_work_or_a_question(home, repo):
+    home.configure_stub(f'workdir = "{repo}"')
+    home.start()
+    home.emit("job", "--subject", "clean")
+    home.emit("job", "--subject", "changed", code=writes("work"))
+    home.emit("job", "--subject", "asking", report={"outcome": "ask", "ask": {"title": "Go on?"}})
+    home.emit("job", "--subject", "last")
+    home.ended_runs(4)
+    home.stop()
+    later = "import time; real = time.time; time.time = lambda: real() + 2 * 86400"
+    (home.root / "site").mkdir()
+    (home.root / "site/sitecustomize.py").write_text(later)
+    home.env["PYTHONPATH"] = str(home.root / "site")
+    home.start()
+    wait_for(lambda: not Path(home.call("r4")["cwd"]).exists())
+    assert [(tree["subject"], tree["in_use"]) for tree in home.json("worktrees")] == [
+        ("changed", False),
+        ("asking", True),
+    ]
+
+
+async def test_setup_runs_once_and_what_it_leaves_is_no_work(opened, repo):
+    setup = ("sh", "-c", "cat app.txt >> made.txt")
+    await opened(setup)
+    commit(repo, {"app.txt": "two"})
+    tree = await opened(setup)
+    assert [(tree.folder / name).read_text() for name in ("app.txt", "made.txt")] == ["two", "one"]
+    assert not await tree.holds_work()
+    (tree.folder / "new.txt").write_text("new")
+    assert git(tree.git.store, "show", "--format=", "--name-only", await tree.commit("Add", "")) == "new.txt"
+
+
+async def test_a_failed_setup_is_named_and_runs_again(opened):
+    with pytest.raises(BadInput, match="`setup` exited with 3: no luck"):
+        await opened(("sh", "-c", "touch half; echo no luck >&2; exit 3"))
+    tree = await opened(("touch", "whole"))
+    assert [(tree.folder / name).exists() for name in ("half", "whole")] == [False, True]
+
+
+@pytest.mark.parametrize(("changed", "behind"), [("lib/a.txt", False), ("app.txt", True)])
+async def test_uncommitted_work_comes_along_to_a_newer_base_or_holds_it_back(opened, repo, changed, behind):
+    ((await opened()).folder / changed).write_text("work")
+    commit(repo, {"app.txt": "two"})
+    tree = await opened()
+    assert ((tree.folder / changed).read_text(), tree.state.behind) == ("work", behind)
+    assert (tree.state.tip == git(repo, "rev-parse", "HEAD")) is not behind
+    assert git(tree.folder, "status", "--porcelain") == f"M {changed}"
+
+
+@pytest.mark.parametrize("work", ["none", "edited", "deleted", "new", "nested", "unpushed", "in use"])
+async def test_clean_up_keeps_every_kind_of_work(opened, work):
+    tree = await opened()
+    folder = tree.folder
+    (folder / "cache").mkdir()
+    (folder / "cache/ignored").write_text("ignored")
+    (folder / ".bashrc").touch()
+    if work in ("edited", "unpushed", "new"):
+        (folder / ("new.txt" if work == "new" else "app.txt")).write_text("owe")
+    if work == "unpushed":
+        await tree.commit("Change", "")
+    if work == "deleted":
+        (folder / "app.txt").unlink()
+    if work == "nested":
+        commit(folder / "inner", {"a": "a"})
+    await tree.remove(lambda: work != "in use")
+    assert folder.exists() is (work != "none")
+
+
+async def test_the_agents_own_stash_outlives_its_worktree(opened):
+    tree = await opened()
+    (tree.folder / "app.txt").write_text("stashed")
+    git(tree.folder, "stash")
+    await tree.remove(lambda: True)
+    (kept,) = tree.folder.parent.glob(".kept/work-1.*")
+    assert (tree.folder.exists(), git(kept, f"--git-dir={kept}", "show", "stash:app.txt")) == (
+        False,
+        "stashed",
+    )
+
+
+async def test_links_that_the_agent_made_are_committed_as_links_and_never_followed(opened, tmp_path):
+    tree, outside = await opened(), tmp_path / "outside"
+    outside.mkdir()
+    (outside / "a.txt").write_text("private")
+    for name in ("lib", ".git"):
+        (tree.folder / name).rename(tmp_path / f"was{name}")
+        (tree.folder / name).symlink_to(outside)
+    tip = await tree.commit("Link", "")
+    await tree.show()
+    assert git(tree.git.store, "show", "--format=", "--name-status", tip).split() == [
+        "A",
+        "lib",
+        "D",
+        "lib/a.txt",
+    ]
+    assert [path.name for path in outside.iterdir()] == ["a.txt"]
+    assert git(tree.folder, "rev-parse", "HEAD") == tip
+
+
+async def test_a_shallow_checkout_serves_as_the_base(opened, repo, tmp_path):
+    commit(repo, {"app.txt": "two"})
+    repo.rename(tmp_path / "deep")
+    git(tmp_path, "clone", "-q", "--depth=1", f"file://{tmp_path}/deep", repo)
+    assert git((await opened()).folder, "rev-list", "--count", "HEAD") == "1"
