@@ -29,7 +29,8 @@ def finish(log: Log, number: int, result: Result | None, seconds: float, remembe
             return
         failures = runs.failures(log, row.rule)
         try:
-            run, job = runs.get(log, number), loops.get(log, row.rule)
+            run = runs.get(log, number)
+            job = loops.get(log, row.rule) if run.spec.rule.kind else None
         except Damaged as error:
             notice = Card("damaged", {"error": str(error)}, notify=config.notify)
             record(log, [RunEnded(number, Ending("failed", str(error)), failures), notice])

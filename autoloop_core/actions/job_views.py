@@ -59,7 +59,7 @@ def plan(log: Log, config: Config, loop: Loop, now: float) -> View:
         "usd_per_run": usual,
         "usd_per_day": None if usual is None or not loop.runs_per_day else usual * loop.runs_per_day,
         "warnings": [
-            f"all loops together would come to about {need:.0f}, and {limit} is {getattr(limits, limit):g}; "
+            f"all loops together could come to about {need:.0f}, and {limit} is {getattr(limits, limit):g}; "
             "work past it is held"
             for limit, need in needs.items()
             if loop.runs_per_day and need > getattr(limits, limit)

@@ -1,15 +1,16 @@
 """Making loops and managing them."""
 
+from contextlib import suppress
 from typing import Any
 
-from ..decide import schedule
+from ..decide import schedule, slots
 from ..decide.loops import checked, with_schedule
 from ..decide.report import MAX_SAID, shortened
 from ..decide.slots import first_timer
 from ..model.config import Config
 from ..model.errors import BadInput, Damaged
 from ..model.facts import CardClosed, CauseCleared, LoopRemembered, LoopSet, LoopTimed, StopRequested
-from ..model.loop import MAX_NOTES, Job, Loop, Timer
+from ..model.loop import MAX_NOTES, QUESTION_SOURCE, Job, Loop, Timer
 from ..store import cards, configs, loops, runs, threads
 from ..store.log import Log
 from . import steering
@@ -35,20 +36,8 @@ def follow_file(log: Log, config: Config) -> None:
         if loops.state(log, name) != "archived":
             log.append(LoopTimed(name, Timer("archived")))
     for name, spec in scheduled.items():
-        try:
-            timing = schedule.make(spec, config.timezone, log.now)
-            job = loops.get(log, name)
-        except (BadInput, Damaged):
-            # A time that has passed: the rule has had its run, or `check` says that it never will.
-            continue
-        if job and job.timer.state != "archived" and job.loop.schedule == timing._replace(start=_start(job)):
-            continue
-        loop = with_schedule(Loop(name, "fixed"), timing, config)
-        record(log, [LoopSet(loop), LoopTimed(name, first_timer(loop, log.now))])
-
-
-def _start(job: Job) -> float:
-    return job.loop.schedule.start if job.loop.schedule else 0
+        with suppress(Damaged):
+            record(log, slots.follow_rule(name, spec, loops.get(log, name), config, log.now))
 
 
 def _own(log: Log, name: str) -> Job:
@@ -64,10 +53,13 @@ def _live(job: Job) -> Job:
     return job
 
 
-def _call_off(log: Log, name: str) -> None:
-    """Drop what has not started."""
-    steering.drop_threads(log, [thread for thread, _ in threads.with_work(log, name)], None)
+def _call_off(log: Log, name: str, spared: str | None = None) -> list[int]:
+    """Drop what has not started, but for the threads of one source. Gives the threads that had something."""
+    lines = [line for line in threads.of_loop(log, name) if line.source != spared]
+    waiting = [line.id for line in lines if line.waiting or line.followup]
+    steering.drop_threads(log, waiting, None)
     log.append(LoopRemembered(name, {"helpers": [], "checking": False}))
+    return waiting
 
 
 def archive(log: Log, name: str) -> None:
@@ -97,9 +89,9 @@ def interrupt(log: Log, name: str, reason: str) -> list[int]:
     with log.writing():
         name = require_job(log, name).loop.name
         running = [row.id for row in runs.running(log) if row.rule == name]
-        if not running and not threads.with_work(log, name):
+        # An answer that waits for its turn is no part of the round.
+        if not _call_off(log, name, QUESTION_SOURCE) and not running:
             raise BadInput(f"no round of {name} is under way; `autoloop job pause {name}` holds the next one")
-        _call_off(log, name)
         log.append(LoopRemembered(name, {"reason": shortened(reason, MAX_SAID)}))
         record(log, [StopRequested(run, "stop") for run in running])
         return running
@@ -122,13 +114,16 @@ def edit(log: Log, name: str, spec: str | None, zone: str | None, notes: str | N
         changes: dict[str, Any] = {key: value or None for key, value in chosen.items() if value is not None}
         if not changes and spec is None and zone is None and notes is None:
             raise BadInput("nothing is given to change; see `autoloop job edit --help`")
-        # A model belongs to its agent, and a check to the mission that it was read from.
+        # A model belongs to its agent, and a check to a mission that names its address.
         implied: dict[str, Any] = (
             {"model": None} if changes.get("agent", job.loop.agent) != job.loop.agent else {}
         )
-        implied |= {"check": None} if "mission" in changes else {}
+        if job.loop.check and "mission" in changes and str(job.loop.check.url) not in str(changes["mission"]):
+            implied["check"] = None
         loop = checked(job.loop._replace(**implied | changes), config)
-        if spec is not None or zone is not None:
+        if spec is None and zone and loop.schedule and slots.counts_elapsed_time(loop.schedule):
+            loop = loop._replace(schedule=loop.schedule._replace(zone=zone))
+        elif spec is not None or zone is not None:
             loop = _retimed(loop, spec, zone, config, now)
             if job.timer.state != "archived":
                 record(log, [CauseCleared(f"stopped:{loop.name}")])

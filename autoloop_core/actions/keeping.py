@@ -7,7 +7,7 @@ from pathlib import Path
 from ..decide import pausing
 from ..model.errors import BadInput
 from ..model.facts import Noted
-from ..store import backup, runs, threads
+from ..store import backup, loops, runs, threads
 from ..store.log import Log
 from ..system.home import Home
 from ..system.wake import sole_owner
@@ -36,7 +36,7 @@ def back_up(home: Home, target: Path) -> Path:
 def restore(home: Home, source: Path) -> tuple[Path, bool]:
     """Give the folder that keeps what was replaced, and whether everything is now paused.
 
-    Work that was queued at the backup may have been done since, so it waits for the person's word.
+    Work that was queued or booked at the backup may have been done since, so it waits for the person's word.
     """
     import tempfile
 
@@ -47,7 +47,7 @@ def restore(home: Home, source: Path) -> tuple[Path, bool]:
         incoming = kept / "incoming.db"
         backup.copy(source, incoming)
         with Log(incoming) as log, log.writing() as now:
-            pending = bool(threads.queued_by_rule(log) or runs.running(log))
+            pending = bool(threads.queued_by_rule(log) or runs.running(log) or loops.next_due(log))
             log.append(Noted("restored", {}))
             log.set_mark(LOOP_FILES, 0)
             if pending:

@@ -87,7 +87,7 @@ class _Dispatcher:
         if thread.followup and not self._has_room(spec.rule):
             # An owed run keeps its old agent and folder, so the next thread may differ.
             fits = admission.rule_has_room(spec.rule, self.running, self.config.limits.concurrency)
-            return "next thread" if fits else "next rule"
+            return "next thread" if fits or current is None else "next rule"
         if gauge := self._limit_reached(spec, thread):
             return "next thread" if gauge.scope == "thread" else "next rule"
         run = Run(self.log.next_id("runs"), thread.id, spec, self.now)
@@ -136,9 +136,8 @@ class _Dispatcher:
             task = spec.round.task if spec.round else tasks.get(thread.subject, "")
             return Round(Memory(answers=job.memory.answers), task=task)
         asking = (cards.get(self.log, card).card for card in cards.open_questions_of(self.log, thread.rule))
-        return Round(
-            job.memory, next((card.details["title"] for card in asking if card.topic == "ask"), None)
-        )
+        question = next((card.details["title"] for card in asking if card.topic == "ask"), None)
+        return Round(job.memory, question, scheduled=job.loop.schedule is not None)
 
     def _limit_reached(self, spec: RunSpec, thread: Thread) -> limits.Gauge | None:
         log, now, rule = self.log, self.now, spec.rule

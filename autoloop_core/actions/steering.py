@@ -5,7 +5,7 @@ from ..decide.slots import first_timer
 from ..model.errors import BadInput
 from ..model.facts import CauseCleared, EventsDropped, FailuresForgiven, FollowupSet, LoopTimed, StopRequested
 from ..model.ids import card_id, run_id
-from ..model.loop import Job, Timer
+from ..model.loop import SHELVED, Job, Timer
 from ..model.run import Followup, Thread
 from ..store import cards, configs, events, holds, loops, runs, threads
 from ..store.log import Log
@@ -41,8 +41,11 @@ def retry(log: Log, number: int) -> None:
         if thread.running or thread.question or thread.followup:
             raise BadInput(f"the thread of {run_id(number)} is busy; {_what_goes_on(thread)}")
         require_rule(log, thread.rule)
-        if run.spec.rule.role == "helper" or loops.state(log, thread.rule) == "archived":
+        job = loops.get(log, thread.rule) if run.spec.rule.kind else None
+        if job and (run.spec.rule.role == "helper" or job.memory.helpers or job.timer.state == "archived"):
             raise BadInput(f"{run_id(number)} cannot run by itself; see `autoloop job read {thread.rule}`")
+        if job and job.timer.state != "active":
+            book_round(log, job, None)
         log.append(FollowupSet(thread.id, Followup("again", number, run.spec.answer)))
 
 
@@ -84,6 +87,8 @@ def pause(log: Log, rule: str | None, until: float | None, at_once: bool = False
     with log.writing() as now:
         if rule:
             require_rule(log, rule)
+            if loops.state(log, rule) in SHELVED and not configs.current(log).rule(rule):
+                raise BadInput(f"{rule} has no rounds to hold; `autoloop job restore {rule}` brings it back")
         log.append(pausing.pause(rule, now, until))
         ended = [row.id for row in runs.running(log) if at_once and rule in (None, row.rule) and not row.stop]
         record(log, [StopRequested(run, "pause") for run in ended])
@@ -122,7 +127,7 @@ def lift_pause(log: Log, rule: str) -> None:
     record(log, [pausing.lifted(hold) for hold in holds.on(log, "rule", rule) if "limit" not in hold.details])
 
 
-def book_round(log: Log, job: Job, moment: float) -> None:
-    """One more round, which also wakes a loop that had come to rest."""
+def book_round(log: Log, job: Job, moment: float | None) -> None:
+    """Wake a loop that had come to rest, and with `moment` book one more round."""
     name = job.loop.name
     record(log, [LoopTimed(name, Timer("active", job.timer.next, moment)), CauseCleared(f"stopped:{name}")])

@@ -11,7 +11,7 @@ from ..model.card import Card
 from ..model.config import Config, Rule
 from ..model.errors import BadInput, Damaged
 from ..model.event import Event, Origin
-from ..model.facts import CauseCleared, LoopRemembered, LoopTimed
+from ..model.facts import LoopRemembered, LoopTimed
 from ..model.ids import run_id
 from ..model.loop import (
     HELPER_SOURCE,
@@ -70,7 +70,7 @@ def _fire(log: Log, config: Config, job: Job) -> None:
     name, rule = job.loop.name, _rule(config, job)
     # A fixed loop's question waits on a thread of its own, and its rounds go on meanwhile.
     lines = (thread for thread in threads.of_loop(log, name) if thread.source != QUESTION_SOURCE)
-    busy = bool(job.memory.helpers) or any(thread.busy for thread in lines)
+    busy = any(thread.busy for thread in lines)
     paused = bool(holds.on(log, "all") or holds.on(log, "rule", name))
     _carry_out(log, config, name, slots.fire(job, rule.check, busy, paused, log.now))
 
@@ -119,10 +119,7 @@ def _settle(log: Log, config: Config, job: Job) -> None:
         return
     outcome = runs.get(log, latest).ending if latest else None
     notify = (rules.find(log, config, name) or config).notify
-    record(
-        log,
-        [*slots.at_rest(job, outcome and outcome.outcome, notify, log.now), CauseCleared(f"check:{name}")],
-    )
+    record(log, slots.at_rest(job, outcome and outcome.outcome, notify, log.now))
 
 
 def _bring_results(log: Log, job: Job, coordinator: Run, lines: list[Thread]) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from ..model.errors import BadInput
 from ..text.terminal import minute, one_line
 from . import steering
 from .output import Json, fields, indented, say, show, table
@@ -37,8 +38,8 @@ def _print_list(found: list[View]) -> None:
 def loop_row(view: View) -> tuple[str, ...]:
     run = view["last_run"]
     last = (run["outcome"] or run["state"]) if run else "not run yet"
-    if view["checked"] in ("nothing new", "could not check"):
-        last = view["checked"]
+    if view["checked"] in ("nothing new", "could not check", "down"):
+        last = view["checked"] + (f", {last}" if last in ("failed", "unclear", "blocked", "held") else "")
     alert = f", alert {one_line(view['alert'], 20)}" if view["alert"] else ""
     return view["id"], view["state"], minute(view["next"]) or "-", last + alert, view["mission"]
 
@@ -158,8 +159,21 @@ def edit(
 ) -> None:
     """Change a loop, which keeps its memory. An empty agent, model or profile means the default."""
     from ..actions import jobs
+    from ..actions.rules import require_job
+    from ..store import configs
     from ..system.zone import zone_named
 
     with _changing("edit", name, as_json) as (now, name):
         chosen = {"mission": mission, "agent": agent, "model": model, "profile": profile, "tell": tell}
-        jobs.edit(now.log, name, schedule, zone and zone_named(zone), notes, **chosen)
+        before = require_job(now.log, name).loop
+        with now.log.writing():
+            jobs.edit(now.log, name, schedule, zone and zone_named(zone), notes, **chosen)
+            after = require_job(now.log, name).loop
+            if (after.agent, after.profile) != (before.agent, before.profile):
+                from ..host.plugins import Plugins
+                from ..work.planning import fit
+
+                if refusal := fit(Plugins(), after, configs.current(now.log))[0]:
+                    raise BadInput(refusal)
+        if before.check and not after.check and not as_json:
+            say("The mission no longer names the checked address, so every slot now starts the agent.")

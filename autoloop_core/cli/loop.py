@@ -46,6 +46,8 @@ def loop(
         plan = _starting_now(plan) if run_now else plan
         if not dry_run and plan.refusal:
             raise BadInput(f"the loop could not run under [loops]: {plan.refusal}")
+        if not dry_run and plan.loop.schedule and now and plan.loop.schedule.start < time.time() - 60:
+            raise BadInput("that --now has passed, and a loop cannot be made in the past; add --dry-run")
         asks = plan.proposal.confirm and not yes
         if not as_json:
             _print_plan(plan.view)

@@ -1,5 +1,6 @@
 """The entry point, and the one place where an error becomes a line and an exit code."""
 
+import re
 import sqlite3
 import sys
 from importlib import import_module
@@ -62,6 +63,8 @@ def build(wanted: str | None = None) -> typer.Typer:
 
 
 def run(arguments: list[str]) -> int:
+    if re.search("[\ud800-\udfff]", "".join(arguments)):
+        return _fail("an argument is not valid text in this terminal's encoding; type it again", 2)
     try:
         code = build(next(iter(arguments), None))(arguments or ["--help"], "autoloop", standalone_mode=False)
     except typer.TyperException as error:

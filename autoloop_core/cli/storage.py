@@ -72,5 +72,5 @@ def restore(path: Path, as_json: Json = False) -> None:
     kept, paused = keeping.restore(Home.find(), path)
     text = f"Restored {path}. What it replaced is in {kept}."
     if paused:
-        text += "\nIts queued work may have been done since, so everything is paused until `autoloop resume`."
+        text += "\nIts work may have been done since, so everything is paused until `autoloop resume`."
     show(as_json, {"replaced": str(kept), "paused": paused}, text)

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import PurePath
+from typing import Literal
 from unicodedata import normalize
+from urllib.parse import urlsplit
 
 from ..model.config import Check, Config, LoopKind, Rule
 from ..model.errors import BadInput
@@ -46,10 +49,16 @@ def loop_from(proposal: Proposal, name: str, config: Config, now: float) -> Loop
         loop = loop._replace(until=ends.until, times=ends.times)
     # Whoever names an agent or a model wants it to do the looking.
     if proposal.watch and loop.kind == "fixed" and not (proposal.agent or proposal.model):
-        if not proposal.watch.lower().startswith(("http://", "https://")):
-            raise BadInput("only an http or https address can be checked without a model; give one")
-        loop = loop._replace(check=Check(url=proposal.watch, when=proposal.when or "changed"))
+        loop = loop._replace(check=address_check(proposal.watch, proposal.when or "changed"))
     return checked(loop, config)
+
+
+def address_check(url: str, when: Literal["changed", "down"]) -> Check:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return Check(url=url, when=when)
+    raise BadInput("only an http or https address with a valid host and port can be checked; give one")
 
 
 def with_schedule(loop: Loop, timing: Schedule, config: Config) -> Loop:
@@ -102,7 +111,7 @@ def rule_of(loop: Loop, config: Config) -> Rule:
         tell=loop.tell or base.tell,
         resume=loop.kind in ("paced", "tracker"),
         kind=loop.kind,
-        check=loop.check or base.check,
+        check=loop.check or (base.check if loop.schedule else None),
     )
 
 

@@ -16,7 +16,7 @@ LONGEST_WAKE = {"paced": 7 * 86400, "tracker": 366 * 86400}
 
 def helpers_of(job: Job, report: Report) -> tuple[str, ...]:
     wanted = job.loop.kind == "tracker" and job.timer.state not in SHELVED
-    return report.helpers if wanted and report.outcome in ("done", "nothing") and not report.finished else ()
+    return report.helpers if wanted and _went_well(report) and not report.finished else ()
 
 
 def after_report(scene: Scene, job: Job, report: Report) -> Decisions:
@@ -39,30 +39,36 @@ def after_report(scene: Scene, job: Job, report: Report) -> Decisions:
 
 
 def _alert(scene: Scene, job: Job, report: Report) -> str | None:
-    """A round that went well and names no alert has found nothing wrong. Other runs leave it as it is."""
-    if report.monitors:
-        return report.alert
-    looked = report.outcome in ("done", "nothing") and scene.run.spec.answer is None
-    return None if looked else job.memory.alert
+    """Only a round that went well can find that nothing is wrong. Other runs leave the alert as it is."""
+    looked = _went_well(report) and (report.monitors or scene.run.spec.answer is None)
+    return report.alert or (None if looked else job.memory.alert)
+
+
+def _went_well(report: Report) -> bool:
+    return report.outcome in ("done", "nothing")
 
 
 def _finishes(job: Job, report: Report) -> bool:
-    return report.finished and job.loop.kind in SELF_PACED and report.outcome != "ask"
+    return report.finished and job.loop.kind in SELF_PACED and _went_well(report)
 
 
 def _told(scene: Scene, job: Job, report: Report, alert: str | None) -> list[Card]:
     run, before = scene.run, job.memory.alert
     points = list(job.memory.open_points)
     asked = telling.question(scene, report)
+    if report.ask and job.timer.state == "archived":
+        return [telling.notice(run, "not_asked", report, title=report.ask.title)]
     if _finishes(job, report):
         return [telling.notice(run, "loop_finished", report, open_points=points)]
     if alert != before and run.spec.rule.tell != "never":
         if alert is None:
             return [telling.notice(run, "recovered", report, alert=before), *asked]
         return [telling.notice(run, "alert", report, f"alert:{job.loop.name}", alert=alert), *asked]
-    if points and report.outcome in ("done", "nothing"):
+    if points and _went_well(report):
         return [telling.notice(run, "incomplete", report, open_points=points)]
-    quiet = report.monitors and run.spec.rule.tell != "always"
+    # A stray null in a digest must not hide it, so that is quiet only where the person asked for quiet.
+    watching = alert is not None or job.loop.tell == "signal" or run.spec.rule.check is not None
+    quiet = report.monitors and watching and run.spec.rule.tell != "always"
     return asked if quiet else asked + telling.result(run, report)
 
 
@@ -72,7 +78,7 @@ def _timer(scene: Scene, job: Job, report: Report) -> Timer:
         return timer
     if _finishes(job, report):
         return Timer("finished")
-    if report.wake is None:
+    if report.wake is None or loop.schedule:
         return timer
     wake = scene.now + min(max(report.wake, scene.config.loops.min_interval), LONGEST_WAKE[loop.kind])
     if past_its_end(job, scene.now):

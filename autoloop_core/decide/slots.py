@@ -3,12 +3,15 @@
 from typing import Any, NamedTuple
 
 from ..model.card import Card
-from ..model.config import Check
+from ..model.config import Check, Config
 from ..model.duration import UNITS
-from ..model.facts import CauseCleared, Decisions, LoopRemembered, LoopTimed, SlotsSkipped
+from ..model.errors import BadInput
+from ..model.facts import CauseCleared, Decisions, LoopRemembered, LoopSet, LoopTimed, SlotsSkipped
 from ..model.loop import Job, Loop, Observation, Timer
 from ..model.run import Outcome
+from ..model.schedule import Schedule
 from . import schedule
+from .loops import with_schedule
 from .rounds import past_its_end
 
 
@@ -58,7 +61,8 @@ def after_check(job: Job, check: Check, found: Observation, notify: tuple[str, .
         # A page is first seen as it is, while an address is taken to have been up.
         before = job.memory.seen or (found.seen if check.when == "changed" else "up")
         news = found.seen != before
-    changes = {"checking": False, "seen": found.seen, "checked": "something new" if news else "nothing new"}
+    result = "down" if found.seen == "down" else "something new" if news else "nothing new"
+    changes = {"checking": False, "seen": found.seen, "checked": result}
     return Firing(
         [LoopRemembered(name, changes), CauseCleared(cause)], {"check": found.data} if news else None
     )
@@ -68,12 +72,13 @@ def at_rest(job: Job, last: Outcome | None, notify: tuple[str, ...], now: float)
     """A loop with nothing booked and nothing under way never stays "active"."""
     loop, name = job.loop, job.loop.name
     details = {"rule": name, "reason": job.memory.reason, "outcome": last}
+    unchecked = job.memory.checked == "could not check"
     went_well = last in (None, "done", "nothing", "ask")
     if loop.kind in ("fixed", "once"):
-        if loop.kind == "once" and last in ("failed", "unclear", "blocked"):
+        if loop.kind == "once" and (last in ("failed", "unclear", "blocked") or (last is None and unchecked)):
             return [LoopTimed(name, Timer("stopped"))]
         ended = [Card("loop_ended", details, notify=notify)] if loop.kind == "fixed" else []
-        return [LoopTimed(name, Timer("finished")), *ended]
+        return [LoopTimed(name, Timer("finished")), CauseCleared(f"check:{name}"), *ended]
     if past_its_end(job, now):
         return [LoopTimed(name, Timer("finished")), Card("loop_ended", details, notify=notify)]
     if job.memory.reason is not None and loop.kind == "paced":
@@ -92,6 +97,29 @@ def set_back(job: Job, timed: float, now: float) -> Timer:
     timer, timing = job.timer, job.loop.schedule
     if timer.next is None:
         return timer
-    if timing is None or timing.spec.startswith(("@every", "@in")):
+    if timing is None or counts_elapsed_time(timing):
         return timer._replace(next=timer.next - (timed - now))
     return timer._replace(next=schedule.next_after(timing, now)) if timed - now > UNITS["d"] else timer
+
+
+def follow_rule(name: str, spec: str, job: Job | None, config: Config, now: float) -> Decisions:
+    """The timer of a rule of the file. One whose schedule is as it was keeps its place in it."""
+    # Made from long ago, so that a time which has passed can still be compared.
+    written = schedule.make(spec, config.timezone, 0)
+    before = job.loop.schedule if job and job.timer.state != "archived" else None
+    if job and before and before.spec == written.spec:
+        if before.zone == written.zone:
+            return []
+        if counts_elapsed_time(before) or job.timer.state == "finished":
+            return [LoopSet(job.loop._replace(schedule=before._replace(zone=written.zone)))]
+    cause = f"stopped:{name}"
+    try:
+        loop = with_schedule(Loop(name, "fixed"), schedule.make(spec, config.timezone, now), config)
+    except BadInput as error:
+        card = Card("loop_broken", {"rule": name, "error": str(error)}, cause=cause, notify=config.notify)
+        return [LoopSet(Loop(name, "once", written)), LoopTimed(name, Timer("stopped")), card]
+    return [LoopSet(loop), LoopTimed(name, first_timer(loop, now)), CauseCleared(cause)]
+
+
+def counts_elapsed_time(timing: Schedule) -> bool:
+    return timing.spec.startswith(("@every", "@in"))

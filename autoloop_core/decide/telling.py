@@ -37,7 +37,8 @@ def trouble_cause(scene: Scene, ending: Ending) -> str:
 def trouble(scene: Scene, ending: Ending, cause: str) -> list[Card]:
     """A blocked loop is offered the local profiles."""
     run, job = scene.run, scene.job
-    if job and cause in scene.troubles:
+    # A cadence would tell it again at every slot.
+    if job and job.timer.next is not None and cause in scene.troubles:
         return []
     options: tuple[str, ...] = ()
     if job and job.loop.mission and ending.outcome == "blocked":

@@ -89,6 +89,7 @@ class Round(NamedTuple):
     memory: Memory
     question: str | None = None  # the title of one that is still open
     task: str | None = None  # a helper's
+    scheduled: bool = False
 
 
 class Observation(NamedTuple):

@@ -3,7 +3,7 @@
 from ..model import codec
 from ..model.loop import Job, Loop, Memory, Timer
 from .log import Log
-from .schema import LIVE, UNSETTLED
+from .schema import BOOKED, LIVE, UNSETTLED
 
 
 def get(log: Log, name: str) -> Job | None:
@@ -39,11 +39,11 @@ def from_file(log: Log) -> list[str]:
 
 
 def due(log: Log, now: float, most: int) -> list[str]:
-    return log.column("select name from loops where due <= ? order by due limit ?", now, most)
+    return log.column(f"select name from loops where {BOOKED} and due <= ? order by due limit ?", now, most)
 
 
 def next_due(log: Log) -> float | None:
-    found: float | None = log.value("select min(due) from loops where due is not null")
+    found: float | None = log.value(f"select min(due) from loops where {BOOKED}")
     return found
 
 

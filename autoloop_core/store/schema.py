@@ -21,6 +21,8 @@ OWES_FOLLOWUP = "followup is not null and not running and question is null and n
 HAS_EVENTS = "waiting > 0 and followup is null and not running and question is null and not held"
 LIVE = "state not in ('finished', 'archived')"
 UNSETTLED = "state = 'active' and (due is null or helping)"
+# A wake or a slot waits while helpers are out, so that their results come first.
+BOOKED = "due is not null and coalesce(helping, 0) = 0"
 HAS_WORK = "(waiting > 0 or followup is not null)"
 
 PROJECTIONS = {
@@ -63,7 +65,7 @@ create index runs_from_outside on runs (thread, started) where outside;
 create index runs_by_chain on runs (chain);
 create index runs_by_after on runs (after) where after is not null;
 create index runs_by_rule on runs (rule, id);
-create index loops_due on loops (due) where due is not null;
+create index loops_due on loops (due) where {BOOKED};
 create index loops_changed on loops (changed);
 create index loops_live on loops (made, runs_per_day) where {LIVE};
 create index loops_checking on loops (name) where checking;

@@ -18,6 +18,7 @@ CARDS = {
         "{rule} could not check",
         "{error}\nNo round runs until it can. It tries at each slot.",
     ),
+    "not_asked": ("{about}: archived with a question", "{summary}\nIts last round would have asked: {title}"),
     "loop_finished": ("{about}: finished", "{summary}{open}"),
     "loop_ended": (
         "{rule} has reached its end",

@@ -11,8 +11,8 @@ _NOTES = (
 _WAKE = '"wake": "30m" says when to look again; "finished": true says that the goal is reached.'
 _KEYS = {
     "fixed": (
-        'If you watch for faults, always add "alert": a short fixed key for what is wrong, or null. '
-        "The person is told when it changes; the last one is in your input.",
+        'If you watch for faults, add "alert": a short fixed key for what is wrong (the last one is in your '
+        "input), or null with outcome nothing. The person is told when it changes.",
         _NOTES,
     ),
     "once": (),
@@ -32,7 +32,10 @@ def report_keys(spec: RunSpec, has_history: bool) -> str:
     kind = spec.rule.kind
     if kind is None or spec.rule.role == "helper":
         return ""
-    return _KEYS_AGAIN.get(kind, "") if has_history else "".join(f"\n{line}" for line in _KEYS[kind])
+    paces = not (spec.round and spec.round.scheduled)
+    if has_history:
+        return _KEYS_AGAIN.get(kind, "") if paces else ""
+    return "".join(f"\n{line}" for line in _KEYS[kind] if paces or line != _WAKE)
 
 
 def situation(spec: RunSpec, round_: Round, now: float) -> str:

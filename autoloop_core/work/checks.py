@@ -12,7 +12,6 @@ from ..host.context import Services
 from ..host.plugins import describe
 from ..host.process import run_guarded
 from ..model.config import Check, Rule
-from ..model.errors import AutoloopError
 from ..model.loop import Observation
 from ..text.terminal import one_line
 from .runner import ready_for
@@ -28,8 +27,9 @@ async def observe(services: Services, rule: Rule) -> Observation:
     try:
         with trio.move_on_after(COMMAND_SECONDS):
             return await (_fetch(rule.check) if rule.check.url else _command(services, rule, rule.check))
-    except (AutoloopError, OSError) as error:
-        return Observation(error=describe(error))
+    except Exception as error:
+        # The other end chooses what comes back, so nothing that it causes may reach the daemon.
+        return Observation(error=services.secrets.mask(describe(error)))
     return Observation(error=f"the check took over {COMMAND_SECONDS} s")
 
 

@@ -10,7 +10,7 @@ from ..api import Planner
 from ..decide.loops import PLANNING_SECONDS, check_against_words, loop_from, rule_of
 from ..host.config.parts import lacks
 from ..host.context import Services
-from ..host.plugins import describe
+from ..host.plugins import Plugins, describe
 from ..model.calendar import local
 from ..model.config import Config, Instance, LoopKind, Tell
 from ..model.errors import AutoloopError, BadInput, Declined, Unavailable
@@ -56,16 +56,9 @@ class Planning:
             "confirm": proposal.confirm,
             "start_now": proposal.start_now,
         }
-        refusal, missing = self._fit(loop)
+        refusal, missing = fit(self._services.plugins, loop, config)
         view["warnings"] += [refusal] if refusal else missing
         return Plan(proposal, loop, view, refusal)
-
-    def _fit(self, loop: Loop) -> tuple[str | None, list[str]]:
-        rule = rule_of(loop, self._config)
-        try:
-            return None, lacks(self._services.plugins.create("agent", rule.agent), rule.access)
-        except AutoloopError as error:
-            return f"{error}", []
 
     async def _propose(self, request: PlanRequest) -> Proposal:
         faults = []
@@ -102,6 +95,15 @@ class Planning:
         if result.failure:
             raise Unavailable(result.failure.message)
         return result.text
+
+
+def fit(plugins: Plugins, loop: Loop, config: Config) -> tuple[str | None, list[str]]:
+    """Why the loop's agent cannot run it, if so, or else what the agent lacks."""
+    rule = rule_of(loop, config)
+    try:
+        return None, lacks(plugins.create("agent", rule.agent), rule.access)
+    except AutoloopError as error:
+        return str(error), []
 
 
 def _checked(proposal: Any) -> Proposal | None:

@@ -3,7 +3,7 @@
 import pytest
 
 from autoloop_core.actions import dispatch
-from autoloop_core.model.config import Access
+from autoloop_core.model.config import Access, Limits
 from autoloop_core.model.errors import BadInput
 from autoloop_core.model.result import Result, Usage
 from tests.support.world import ASK, DAY, agent, block, rule
@@ -149,3 +149,14 @@ def test_the_agents_memo_comes_back_even_after_a_run_that_had_none(world):
     assert world.start().spec.conversation.memo == {"total": 5}
     world.crash()
     assert world.start().spec.conversation.memo == {"total": 5}
+
+
+def test_owed_runs_of_a_deleted_rule_each_keep_their_own_concurrency(world):
+    for subject, most in zip("abc", (3, 1, 3), strict=True):
+        world.configure(rule(limits=Limits(concurrency=most)), concurrency=3)
+        world.emit(subject=subject)
+        world.ask(world.start())
+    world.configure(concurrency=3)
+    for card in world.questions():
+        world.answer(card, 1)
+    assert [run.spec.subject for run in world.look()] == ["a", "c"]

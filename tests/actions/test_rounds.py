@@ -55,6 +55,7 @@ def test_a_digest_is_told_every_time(world):
     ("tell", "cards"),
     [
         ("signal", ["db", "disk", "recovered from disk"]),
+        (None, ["done", "db", "disk", "recovered from disk", "done"]),
         ("always", ["done", "db", "done", "disk", "recovered from disk", "done"]),
         ("never", []),
     ],
@@ -70,7 +71,7 @@ def test_a_monitor_tells_when_its_alert_changes(world, tell, cards):
 def test_a_failed_round_is_no_recovery_and_a_quiet_one_is(world):
     world.loop("@every 1h")
     world.report(next_round(world), alert="db")
-    world.report(next_round(world), "failed")
+    world.report(next_round(world), "failed", alert=None)
     assert world.job()["alert"] == "db"
     world.report(next_round(world), "nothing")
     assert titles(world) == ["recovered from db"]

@@ -93,6 +93,7 @@ def test_a_one_shot_that_fails_can_be_restarted(world):
         ("@every 1h", {"agent": "other"}, "no agent 'other'; it has stub, second"),
         ("@every 1h", {"profile": "root"}, "no profile 'root'; it has none"),
         ("@every 1h", {"model": "--yolo"}, "not a model's name"),
+        ("@every 1h", {"watch": "http://127.0.0.1:80800/"}, "valid host and port"),
         ("@every 1h", {"watch": "file:///etc/passwd"}, "only an http or https address"),
     ],
 )

@@ -93,6 +93,7 @@ def test_bad_input_gets_one_line_and_exit_2(home):
         (["pause", "--until", "2001-01-01T00:00"], "has passed"),
         (["pause", "wrok"], "did you mean work?"),
         (["runs", "--limit", "0"], "--limit"),
+        (["job", "read", "j\udcff"], "not valid text"),
         (["statsu"], "status"),
     ]:
         assert cause in home.refused(*command)

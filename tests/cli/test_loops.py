@@ -197,10 +197,11 @@ def test_a_command_check_hands_its_output_on_as_data(home):
 @pytest.fixture
 def page():
     class Page(BaseHTTPRequestHandler):
-        status, body = 200, "one"
+        status, body, charset = 200, "one", "utf-8"
 
         def do_GET(self):
             self.send_response(self.status)
+            self.send_header("Content-Type", f"text/plain; charset={self.charset}")
             self.end_headers()
             self.wfile.write(self.body.encode())
 
@@ -232,3 +233,26 @@ def test_a_changed_check_brings_the_new_page(home, page):
     checked(home, "could not check")
     page.status, page.body = 200, "two"
     assert home.call("r1")["input"]["events"][0]["data"]["check"]["text"] == "two"
+
+
+def test_a_page_cannot_crash_the_daemon(home, page):
+    page.charset = "base64"
+    scheduled(home, f'{{ url = "{page.url}", when = "changed" }}')
+    checked(home, "could not check")
+
+
+def test_an_edit_is_refused_where_the_agent_cannot_hold_the_loop(home):
+    home.configure_stub()
+    home.run("loop", "use demo to check staging every hour", "--yes")
+    assert 'permissions = "full"' in home.refused("job", "edit", "j1", "--agent", "stub")
+    assert home.json("job", "read", "j1")["agent"] == "demo"
+    assert "has passed" in home.refused(
+        "loop", "use demo to check staging every hour", "-y", "--now", "2020-01-01T00:00"
+    )
+
+
+def test_a_restored_loop_waits_for_the_person(home):
+    home.configure_stub(tables=FULL)
+    home.run("loop", "in 2 hours send the invoice", "--yes")
+    home.run("backup", "copy.db")
+    assert home.json("restore", "copy.db")["paused"]

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from ...api.settings import Settings, is_secret_reference
+from ...decide.loops import address_check
 from ...model.config import Check, Permissions, Tell
 from ...model.duration import seconds
 from ...model.errors import BadInput
@@ -88,13 +89,16 @@ class OnTable(Settings):
 
 
 class UrlCheck(Settings):
-    url: Annotated[str, Field(pattern=r"(?i)^https?://\S+$")]
+    url: str
     when: Annotated[Literal["changed", "down"], Tidy]
 
 
 def _check(value: Any) -> Check:
     if isinstance(value, dict):
-        return Check((), **UrlCheck.model_validate(value).model_dump())
+        try:
+            return address_check(**UrlCheck.model_validate(value).model_dump())
+        except BadInput as error:
+            raise ValueError(str(error)) from None
     argv = shlex.split(value) if isinstance(value, str) else value
     if not (
         isinstance(argv, list) and argv and all(isinstance(part, str) and "\0" not in part for part in argv)
