@@ -9,7 +9,9 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from ...api.settings import Duration, Settings, is_secret_reference, listed
+from ...decide.loops import address_check
 from ...model.config import Check, Permissions, Tell
+from ...model.errors import BadInput
 from ..environment import looks_secret
 
 
@@ -76,13 +78,16 @@ class OnTable(Settings):
 
 
 class UrlCheck(Settings):
-    url: Annotated[str, Field(pattern=r"(?i)^https?://\S+$")]
+    url: str
     when: Annotated[Literal["changed", "down"], Tidy]
 
 
 def _check(value: Any) -> Check:
     if isinstance(value, dict):
-        return Check((), **UrlCheck.model_validate(value).model_dump())
+        try:
+            return address_check(**UrlCheck.model_validate(value).model_dump())
+        except BadInput as error:
+            raise ValueError(str(error)) from None
     return Check(_command(value, ', or { url = "...", when = "changed" }'))
 
 
