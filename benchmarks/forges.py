@@ -33,7 +33,9 @@ def delivery(number):
     payload = {"action": "labeled", "label": {"name": "agent"}, "sender": {"login": "writer"}}
     payload |= {"repository": {"full_name": "example/widget"}, "pull_request": pull}
     address = "https://api.forge.test/repos/example/widget/pulls{/number}"
-    pull |= {f"link_{place:03}": address for place in range((DELIVERY_BYTES - len(json.dumps(payload))) // 74)}
+    pull |= {
+        f"link_{place:03}": address for place in range((DELIVERY_BYTES - len(json.dumps(payload))) // 74)
+    }
     body = json.dumps(payload).encode()
     return body, {"X-GitHub-Event": "pull_request", "X-Hub-Signature-256": signature(body, TOKEN)}
 
@@ -91,7 +93,9 @@ def measure(folder, scale):
     yield Row(f"Requests per idle poll of {repos} GitHub repositories (a fake)", str(len(statuses)))
     counted, most = POLLS_AN_HOUR * sum(status != 304 for status in statuses), HOURLY_QUOTA // 10
     beside = f"{POLLS_AN_HOUR * len(statuses)} with the free 304s"
-    yield Row("Of those, counted against the quota in an hour", str(counted), beside, f"< {most}", counted < most)
+    yield Row(
+        "Of those, counted against the quota in an hour", str(counted), beside, f"< {most}", counted < most
+    )
     with closing(FakeGitLab(folder / "gitlab")) as forge:
         statuses = idle_poll(folder / "polls-gitlab", forge, repos)
     yield Row(f"Requests per idle poll of {repos} GitLab projects (a fake)", str(len(statuses)))

@@ -13,13 +13,13 @@ from .recording import record
 from .run_views import View
 
 
-def begin(log: Log, step: Step) -> Waiting | None:
-    """The step as it stood before, or None where it is no longer wanted."""
+def begin(log: Log, step: Step) -> bool:
+    """Whether the step is still wanted. Only its first try is logged."""
     with log.writing():
         before = outbox.find(log, step)
         if before and not before.begun:
             log.append(StepBegun(step.via, step.to, step.key))
-        return before
+        return before is not None
 
 
 def done(log: Log, step: Step, sent: Sent) -> None:

@@ -19,13 +19,12 @@ from .hooks import API_VERSION, Descriptor, hookimpl
 from .notifiers import Notifier
 from .planners import Planner
 from .settings import Secret, Settings
-from .sources import Attempt, Checkout, Request, Source, Unauthorized
+from .sources import Checkout, Request, Source, Unauthorized
 
 __all__ = [
     "API_VERSION",
     "Access",
     "Agent",
-    "Attempt",
     "AutoloopError",
     "BadInput",
     "CardView",

@@ -37,13 +37,6 @@ class Checkout(NamedTuple):
         return f"Checkout({self.url!r})"
 
 
-class Attempt(NamedTuple):
-    """`again` says that an earlier try with this key may have arrived, so look before posting."""
-
-    key: str
-    again: bool
-
-
 class Source:
     """Override `run`, `receive` or both. One whose subjects have a discussion and code overrides the rest.
 
@@ -81,11 +74,10 @@ class Source:
         """None leaves a worktree to be made from the rule's `workdir`."""
         return None
 
-    async def comment(self, subject: str, text: str, attempt: Attempt, context: Context) -> Sent:
+    async def comment(self, subject: str, text: str, key: str, context: Context) -> Sent:
+        """An earlier try with the same `key` may have arrived, so look for that before posting."""
         raise BadInput("this source takes no comments; remove `comment` from the rule's `reply`")
 
-    async def propose(
-        self, subject: str, branch: str, draft: Draft, attempt: Attempt, context: Context
-    ) -> Sent:
+    async def propose(self, subject: str, branch: str, draft: Draft, key: str, context: Context) -> Sent:
         """Open a draft from the branch, which has been pushed, unless one is open."""
         raise BadInput("this source takes no drafts; remove `draft` from the rule's `reply`")

@@ -11,21 +11,21 @@ from ..host.context import PluginContext, Services
 from ..host.plugins import describe
 from ..model.config import Instance
 from ..model.errors import BadInput, RateLimited, Unavailable
-from ..model.outbox import Sent, Step, Via, Waiting
+from ..model.outbox import Sent, Step, Via
 from ..store import outbox
 from ..work.replies import send_reply
 from .persisting import persist
 
 SEND_SECONDS = {"card": 30, "commit": 600, "push": 1800, "draft": 300, "comment": 300}
-Send = Callable[[Waiting], Awaitable[Sent]]
+Send = Callable[[Step], Awaitable[Sent]]
 
 
 async def send_cards(services: Services, instance: Instance) -> None:
     notifier: Notifier = services.plugins.create("notifier", instance)
     context = PluginContext(services, "notifier", instance)
 
-    async def send(waiting: Waiting) -> Sent:
-        await notifier.send(sending.card_of(services.writer.log, waiting.step), waiting.step.key, context)
+    async def send(step: Step) -> Sent:
+        await notifier.send(sending.card_of(services.writer.log, step), step.key, context)
         return Sent()
 
     # The person is not being reached, so the first failure goes to the supervisor, which shows it.
@@ -46,11 +46,11 @@ async def _send_waiting(services: Services, via: Via, to: str, send: Send) -> No
     """A step waits until it has arrived. A failure is raised once the other lanes have had their turn."""
     writer, failures = services.writer, dict[str, Exception]()
     for step, _, _ in outbox.waiting(writer.log, via, to):
-        if step.lane in failures or not (before := await writer.insist(sending.begin, step)):
+        if step.lane in failures or not await writer.insist(sending.begin, step):
             continue
         try:
             with trio.fail_after(SEND_SECONDS[step.kind]):
-                sent = await send(before)
+                sent = await send(step)
         except trio.TooSlowError:
             slow = Unavailable(f"it took over {SEND_SECONDS[step.kind]} s to send a {step.kind}")
             await _stays(services, step, slow)

@@ -76,7 +76,9 @@ def _ending(scene: Scene, verdict: Verdict) -> Ending:
     result = scene.result or Result()
     kind = result.failure.kind if result.failure else None
     # A run that was turned away at the door has cost nothing. One that lasted had got in.
-    unserved = kind in (*HOLDS_AGENT, "lost") and result.usage is None and scene.seconds < DOOR_SECONDS
+    unserved = (
+        kind in (*HOLDS_AGENT, "lost", "source") and result.usage is None and scene.seconds < DOOR_SECONDS
+    )
     usd, estimated = (0.0, False) if unserved else limits.cost(result.usage, scene.seconds)
     return Ending(verdict.outcome, verdict.summary, kind, result.usage, usd, estimated, result.memo)
 
@@ -125,19 +127,29 @@ def _failed(scene: Scene, failure: Failure) -> Verdict:
     again = _taken_up(run, "retry")._replace(interruptions=0)
     if failure.kind in HOLDS_AGENT:
         return Verdict("held", message, again)
+    if failure.kind == "source":
+        wait = agent_holds.RETRY_SECONDS[min(again.waits, len(agent_holds.RETRY_SECONDS) - 1)]
+        hold = _retry_hold(scene, message, wait)
+        return Verdict("held", message, again._replace(waits=again.waits + 1), (hold,))
     if failure.kind in ("server", "budget") and again.retries < len(RETRY_SECONDS):
         followup = again._replace(retries=again.retries + 1)
         if failure.kind == "budget":
             return Verdict("held", message, followup)
-        details = {"rule": run.spec.rule.name, "error": message}
-        until = scene.now + RETRY_SECONDS[again.retries]
-        hold = Hold("thread", str(run.thread), f"retry:{run.thread}", "retry", details, scene.now, until)
-        return Verdict("failed", message, followup, (HoldPlaced(hold),))
+        return Verdict(
+            "failed", message, followup, (_retry_hold(scene, message, RETRY_SECONDS[again.retries]),)
+        )
     if again.purpose == "repair":
         return Verdict("unclear", _with_problem(again.said, message))
     if failure.kind == "lost" and run.spec.conversation.handle:
         return Verdict("lost", message, again._replace(purpose="fresh"))
     return Verdict("failed", message)
+
+
+def _retry_hold(scene: Scene, error: str, seconds: float) -> HoldPlaced:
+    thread, details = scene.run.thread, {"rule": scene.run.spec.rule.name, "error": error}
+    return HoldPlaced(
+        Hold("thread", str(thread), f"retry:{thread}", "retry", details, scene.now, scene.now + seconds)
+    )
 
 
 def _interrupted(run: Run) -> Verdict:

@@ -5,6 +5,7 @@ from zlib import crc32
 from ..model.card import Card
 from ..model.report import Report
 from ..model.run import Ending, Run
+from .admission import writes
 from .scene import Scene, about
 
 _TOLD = {"signal": ("done",), "always": ("done", "nothing"), "never": ()}
@@ -20,7 +21,10 @@ def question(scene: Scene, report: Report) -> list[Card]:
 
 
 def result(run: Run, report: Report) -> list[Card]:
-    return [notice(run, report.outcome, report)] if report.outcome in _TOLD[run.spec.rule.tell] else []
+    """Changes in a worktree that are not proposed are found nowhere else, so its folder is named."""
+    rule = run.spec.rule
+    where = {"folder": rule.folder} if rule.worktree and writes(rule) and not report.reply.draft else {}
+    return [notice(run, report.outcome, report, None, **where)] if report.outcome in _TOLD[rule.tell] else []
 
 
 def notice(run: Run, topic: str, report: Report, cause: str | None = None, **more: object) -> Card:

@@ -33,7 +33,6 @@ class Services(NamedTuple):
 class PluginContext:
     def __init__(self, services: Services, kind: Kind, instance: Instance) -> None:
         self._services, self._kind, self._instance, self._name = services, kind, instance, instance.name
-        self._failing_since: dict[str, float] = {}
 
     async def secret(self, reference: str) -> str:
         return await self._services.secrets.get(reference)
@@ -59,8 +58,8 @@ class PluginContext:
         _, writer, plugins, secrets = self._services
         name, now = f"{plugins.label(self._kind, self._instance)} ({part})", trio.current_time()
         if error is None:
-            self._failing_since.pop(part, None)
-        elif now - self._failing_since.setdefault(part, now) < STALE_SECONDS and isinstance(
+            plugins.failing_since.pop(name, None)
+        elif now - plugins.failing_since.setdefault(name, now) < STALE_SECONDS and isinstance(
             error, Unavailable
         ):
             return

@@ -47,6 +47,7 @@ class Plugins:
         for entry in importlib_metadata.entry_points(group=GROUP):
             self._entries[entry.name].append(entry)
         self._loaded: dict[str, Plugin] = {}
+        self.failing_since: dict[str, float] = {}  # by the name under which health is kept
         self._sources: dict[str, tuple[Instance, Source]] = {}
 
     def every(self) -> list[Plugin]:

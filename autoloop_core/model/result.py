@@ -8,6 +8,7 @@ FailureKind = Literal[
     "network",  # these three hold the agent, and count as no failure
     "login",
     "missing",
+    "source",  # the run's context or code could not be fetched: its thread waits, and it is no failure
     "budget",  # the agent stopped itself at the run's money cap
     "lost",  # the conversation is gone or too long: a fresh one takes over
     "error",  # a real failure

@@ -37,6 +37,7 @@ class Followup(NamedTuple):
     answer: Answer | None = None
     retries: int = 0
     interruptions: int = 0
+    waits: int = 0  # for its source
     problem: str = ""  # for a repair: what was wrong with the report
     said: str = ""  # and the message that the person gets if the repair fails too
 

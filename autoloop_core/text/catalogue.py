@@ -2,7 +2,7 @@
 
 CARDS = {
     "ask": ("{title}", "{summary}\n{text}"),
-    "done": ("{about}: done", "{summary}"),
+    "done": ("{about}: done", "{summary}{where}"),
     "nothing": ("{about}: nothing to report", "{summary}"),
     "blocked": ("{about}: blocked", "{summary}\nOnce it has what it needs: autoloop retry {run}"),
     "failed": ("{about}: failed", "{summary}\nSee `autoloop why {run}`, then `autoloop retry {run}`."),

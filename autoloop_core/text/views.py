@@ -73,6 +73,8 @@ def _words(details: dict[str, Any], zone: str) -> dict[str, Any]:
         words["open"] = "\nStill open, since their helpers brought no result:" + "".join(
             f"\n- {p}" for p in points
         )
+    if "folder" in details:
+        words["where"] = f"\nIts worktree is {details['folder']}"
     if "seconds" in details:
         words["duration"] = duration(details["seconds"])
     if details.get("until"):

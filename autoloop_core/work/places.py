@@ -1,11 +1,12 @@
 """What a run gets from the place that it is about: its discussion, and its code."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..api import Agent, Source
+from ..api import Checkout, Source, Unauthorized
 from ..host.context import PluginContext, Services
-from ..model.errors import BadInput
+from ..model.errors import AutoloopError, BadInput, Unavailable
 from ..model.run import Run
 from ..store import configs, events
 from .worktree.opening import open_worktree
@@ -14,20 +15,46 @@ from .worktree.tree import Worktree
 _LATEST_EVENTS = 20
 
 
-def _source(services: Services, run: Run) -> tuple[Source, PluginContext] | None:
+class SourceAway(AutoloopError):
+    """The run's source cannot be asked for now, so the run waits for it."""
+
+
+class Furnished(NamedTuple):
+    input: dict[str, Any]
+    readable: tuple[str, ...]
+
+
+async def furnish(services: Services, run: Run, steering: Sequence[str], env: dict[str, str]) -> Furnished:
     place, sources = run.spec.place, configs.current(services.writer.log).sources
-    for instance in sources:
-        if place and instance.name == place.source:
-            return services.plugins.source(instance), PluginContext(services, "source", instance)
-    return None
+    instance = next((one for one in sources if place and one.name == place.source), None)
+    if instance is None:
+        return _furnished({}, await _worktree(services, run, None, steering, env))
+    context, subject = PluginContext(services, "source", instance), run.spec.subject
+    try:
+        source = services.plugins.source(instance)
+        briefs = await _briefs(services, run, source, context)
+        checkout = await source.checkout(subject, context) if _needs_fetch(run) else None
+        tree = await _worktree(services, run, checkout, steering, env)
+    except (Unavailable, Unauthorized) as error:
+        await context.report("runs", error)
+        raise SourceAway(str(error)) from None
+    await context.report("runs", None)
+    return _furnished(briefs, tree)
 
 
-async def context_of(services: Services, run: Run) -> dict[str, Any]:
+def _furnished(briefs: dict[str, Any], tree: Worktree | None) -> Furnished:
+    given: dict[str, Any] = {"context": briefs} if briefs else {}
+    if tree is None:
+        return Furnished(given, ())
+    state = {key: getattr(tree.state, key) for key in ("branch", "base", "tip", "behind")}
+    return Furnished(given | {"worktree": state}, (str(tree.objects),))
+
+
+async def _briefs(services: Services, run: Run, source: Source, context: PluginContext) -> dict[str, Any]:
     """By subject: the thread's own, and that of its draft where the latest event came from there."""
-    spec, log, found = run.spec, services.writer.log, _source(services, run)
-    if not (found and spec.place) or spec.purpose == "repair":
+    spec, log, briefs = run.spec, services.writer.log, {}
+    if spec.place is None or spec.purpose == "repair":
         return {}
-    (source, context), briefs = found, {}
     latest = [events.envelope(log, number) for number in spec.events[-_LATEST_EVENTS:]]
     for subject in dict.fromkeys((spec.subject, spec.place.subject)):
         own = [one for one in latest if (one.source, one.subject) == (spec.place.source, subject)]
@@ -40,15 +67,20 @@ async def context_of(services: Services, run: Run) -> dict[str, Any]:
     return briefs
 
 
-async def worktree_of(services: Services, run: Run, agent: Agent, env: dict[str, str]) -> Worktree | None:
+def _needs_fetch(run: Run) -> bool:
+    """Work that is under way goes on in the code that it began in."""
+    rule, begins = run.spec.rule, run.spec.purpose in ("event", "again", "retry")
+    return rule.worktree is not None and (begins or Worktree.ready_at(Path(rule.folder)) is None)
+
+
+async def _worktree(
+    services: Services, run: Run, checkout: Checkout | None, steering: Sequence[str], env: dict[str, str]
+) -> Worktree | None:
     rule = run.spec.rule
     if rule.worktree is None:
         return None
-    folder = Path(rule.folder)
-    # Work that is under way goes on in the code that it began in.
-    if run.spec.purpose not in ("event", "again", "retry") and (tree := Worktree.ready_at(folder)):
-        await tree.show()
-        return tree
-    found = _source(services, run)
-    checkout = await found[0].checkout(run.spec.subject, found[1]) if found else None
-    return await open_worktree(rule, checkout, agent.steering_files, env, services.secrets.mask)
+    if _needs_fetch(run):
+        return await open_worktree(rule, checkout, steering, env, services.secrets.mask)
+    tree = Worktree.at(Path(rule.folder))
+    await tree.show()
+    return tree

@@ -2,29 +2,27 @@
 
 from pathlib import Path
 
-from ..api import Attempt
 from ..host.context import PluginContext, Services
 from ..model.config import Instance
 from ..model.errors import BadInput
-from ..model.outbox import Sent, Waiting
+from ..model.outbox import Sent, Step
 from ..model.report import Draft
 from ..store import runs
 from .worktree.tree import Worktree
 
 
-async def send_reply(services: Services, instance: Instance, waiting: Waiting) -> Sent:
-    step, details, subject = waiting.step, waiting.step.details, waiting.step.details["subject"]
+async def send_reply(services: Services, instance: Instance, step: Step) -> Sent:
+    details, subject = step.details, step.details["subject"]
     source, context = services.plugins.source(instance), PluginContext(services, "source", instance)
-    attempt = Attempt(step.key, waiting.begun)
     if step.kind == "comment":
-        return await source.comment(subject, details["text"], attempt, context)
+        return await source.comment(subject, details["text"], step.key, context)
     assert step.run
     tree = Worktree.at(Path(runs.get(services.writer.log, step.run).spec.rule.folder))
     if step.kind == "commit":
         return Sent(commit=await tree.commit(details["title"], details["body"]))
     if step.kind == "draft":
         draft = Draft(details["title"], details["body"])
-        return await source.propose(subject, tree.state.branch, draft, attempt, context)
+        return await source.propose(subject, tree.state.branch, draft, step.key, context)
     checkout = await source.checkout(subject, context)
     if checkout is None:
         raise BadInput(f"the source {instance.name} has nowhere to push to; give it a token")

@@ -20,7 +20,7 @@ from ..store import holds
 from ..text.prompts import prompt
 from ..text.views import duration
 from .input_file import write_input
-from .places import context_of, worktree_of
+from .places import SourceAway, furnish
 from .turn import RunTurn
 
 
@@ -43,6 +43,8 @@ async def perform(services: Services, run: Run) -> tuple[Result, bool]:
 async def _attempt(services: Services, run: Run, agent: Agent) -> Result:
     try:
         turn = await _prepare(services, run, agent)
+    except SourceAway as error:
+        return _masked(services, _failed("source", str(error)))
     except (Unavailable, OSError) as error:
         return _masked(services, _failed("server", f"the run could not be prepared: {error}"))
     except (Exception, SystemExit) as error:
@@ -84,11 +86,7 @@ async def _env_of(services: Services, rule: Rule) -> dict[str, str]:
 async def _prepare(services: Services, run: Run, agent: Agent) -> RunTurn:
     rule, home = run.spec.rule, services.home
     env = await (_env_of if rule.worktree else ready_for)(services, rule)
-    more: dict[str, Any] = {}
-    if context := await context_of(services, run):
-        more["context"] = context
-    if tree := await worktree_of(services, run, agent, env):
-        more["worktree"] = {key: getattr(tree.state, key) for key in ("branch", "base", "tip", "behind")}
+    more, readable = await furnish(services, run, agent.steering_files, env)
     if rule.kind == "tracker":
         job_views.write_findings(services.writer.log, home, rule.name)
     await write_input(services, run, more)
@@ -97,8 +95,7 @@ async def _prepare(services: Services, run: Run, agent: Agent) -> RunTurn:
     )
     (home.run_folder(run.id) / "prompt.md").write_text(text, "utf-8")
     turn = RunTurn(services, run, text, env)
-    if tree:
-        turn.access = turn.access._replace(readable=(*turn.access.readable, str(tree.objects)))
+    turn.access = turn.access._replace(readable=turn.access.readable + readable)
     return turn
 
 

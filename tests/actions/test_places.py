@@ -2,7 +2,7 @@
 
 import pytest
 
-from autoloop_core.actions import configuring, screening, sending
+from autoloop_core.actions import configuring, dispatch, screening, sending
 from autoloop_core.decide import drafting
 from autoloop_core.decide.loops import as_helper, planning_rule
 from autoloop_core.model.config import Instance, Tree
@@ -63,7 +63,10 @@ def deliver(world, **made):
 def test_an_event_runs_only_if_it_is_wanted_and_trusted(world, standing, rules, screened):
     configure(world, FIX)
     assert see(world, **standing).rules == rules
-    assert ([event["state"] for event in world.status()["screened"]], len(world.look())) == (screened, len(rules))
+    assert ([event["state"] for event in world.status()["screened"]], len(world.look())) == (
+        screened,
+        len(rules),
+    )
 
 
 def test_a_sender_cannot_give_attributes(world):
@@ -102,19 +105,21 @@ def test_a_reply_is_four_steps_in_one_lane(world):
     draft, key = {"subject": "a/b#1", **DRAFT}, f"{run.spec.conversation.id}-1"
     details = {"commit": draft, "push": {"subject": "a/b#1"}, "draft": draft}
     details["comment"] = {"subject": "a/b#1", "text": "See it."}
-    assert steps(world) == [Step("source", "gh", f"{key}-{kind}", "t1", kind, given, 1) for kind, given in details.items()]
+    assert steps(world) == [
+        Step("source", "gh", f"{key}-{kind}", "t1", kind, given, 1) for kind, given in details.items()
+    ]
     assert world.status()["undelivered"] == {"chat": 1, "gh": 4}
 
 
 def test_a_step_is_recorded_before_its_effect_and_an_error_once(world):
     replied(world)
     step = steps(world)[0]
-    assert [sending.begin(world.log, step).begun for _ in range(2)] == [False, True]
+    assert [sending.begin(world.log, step) for _ in range(2)] == [True, True]
     for error in ("down", "down", "slow"):
         sending.failed(world.log, step, error)
     assert [fact.error for fact in world.facts("step.failed")] == ["down", "slow"]
     sending.done(world.log, step, Sent())
-    assert (sending.begin(world.log, step), len(world.facts("step.begun"))) == (None, 1)
+    assert (sending.begin(world.log, step), len(world.facts("step.begun"))) == (False, 1)
 
 
 def test_a_thread_waits_until_its_files_are_pushed(world):
@@ -174,7 +179,7 @@ def test_a_reminder_takes_the_place_of_a_card_that_has_not_arrived(world):
     (second,) = outbox.waiting(world.log, "notifier", "chat")
     assert first.step.key != second.step.key
     world.answer(card, 1)
-    assert sending.begin(world.log, second.step) is None
+    assert sending.begin(world.log, second.step) is False
 
 
 def test_worktree_runs_of_one_rule_go_side_by_side_and_keep_their_folder(world):
@@ -213,3 +218,37 @@ def test_helpers_and_planning_get_no_worktree(world):
     assert as_helper(FIX, "1", "/home").worktree is None
     assert planning_rule(configs.current(world.log), "Plan.").worktree is None
     assert drafting.in_worktree(rule(), 1, "/home") == rule()
+
+
+@pytest.mark.parametrize(
+    ("changed", "reply", "named"),
+    [
+        ({}, {"comment": "Hi."}, True),
+        ({}, {"draft": DRAFT}, False),
+        ({"worktree": None}, {}, False),
+        ({"access": rule().access}, {}, False),
+    ],
+)
+def test_a_result_names_the_worktree_that_holds_its_changes(world, changed, reply, named):
+    configure(world, FIX._replace(**changed))
+    see(world)
+    world.report(world.start(), summary="Mended.", reply=reply)
+    assert world.cards()[0].text == "Mended." + named * "\nIts worktree is /home/trees/fix-1"
+
+
+def test_a_run_waits_for_its_source_at_no_cost_and_is_never_given_up(world):
+    configure(world, FIX)
+    see(world)
+    waits = []
+    for _ in range(8):
+        world.fail(world.start(opens=False), "source", "no network")
+        assert [hold["why"] for hold in world.status()["held"]] == [
+            "fix is tried again after an error: no network"
+        ]
+        waits.append(dispatch.look(world.log).next_due - world.now)
+        world.now += waits[-1]
+    assert waits == [30, 60, 120, 300, 600, 1800, 3600, 3600]
+    assert [
+        (fact.ending.outcome, fact.ending.summary, fact.ending.usd) for fact in world.facts("run.ended")
+    ] == [("held", "no network", 0)] * 8
+    assert (world.cards(), world.start().spec.events) == ([], (1,))

@@ -12,7 +12,10 @@ BOTH = rule(reply=("comment", "draft"))
     [
         ({"comment": " Hi. "}, Reply("Hi.")),
         ({"draft": {"title": "One\n line"}}, Reply("", Draft("One line", ""))),
-        ({"comment": None, "draft": {"title": "t" * 201, "body": "b"}}, Reply("", Draft("t" * 199 + "…", "b"))),
+        (
+            {"comment": None, "draft": {"title": "t" * 201, "body": "b"}},
+            Reply("", Draft("t" * 199 + "…", "b")),
+        ),
         (
             {"comment": "c" * 20_001, "draft": {"title": "t", "body": "b" * 20_001}},
             Reply("c" * 19_999 + "…", Draft("t", "b" * 19_999 + "…")),
@@ -46,4 +49,6 @@ def test_a_malformed_reply_spoils_the_report(given, problem):
 @pytest.mark.parametrize(("allowed", "other"), [("comment", "draft"), ("draft", "comment")])
 def test_only_the_rule_allows_a_kind_of_reply(allowed, other):
     report = read_report(block(reply={"comment": "c", "draft": {"title": "t"}}), rule(reply=(allowed,)))
-    assert report == Unreadable(f"this run may not reply with a {other}; only its rule's `reply` can allow that")
+    assert report == Unreadable(
+        f"this run may not reply with a {other}; only its rule's `reply` can allow that"
+    )

@@ -70,8 +70,10 @@ class Desk:
 
     def settle(self):
         """Wait until all that has happened has come in, and all that it started has been done and sent."""
-        last = f"{self.forge.repo}#{self.forge.open_issue(title='The last thing to happen').number}"
-        wait_for(lambda: ("issues.opened", last) in self.events())
+        # The second comes with a later poll than the first, and so after all that the first came with.
+        for _ in range(2):
+            last = f"{self.forge.repo}#{self.forge.open_issue(title='The last thing to happen').number}"
+            wait_for(lambda last=last: ("issues.opened", last) in self.events())
 
         def at_rest():
             status = self.home.view("status")

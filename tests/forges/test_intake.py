@@ -221,3 +221,23 @@ def test_bad_deliveries_store_nothing_and_odd_authentic_ones_get_202(desk, forge
     assert desk.query("select kind from facts where kind like 'event%'") == []
     forge.hook = address
     assert [forge.deliver(event, payload).json()["events"][0]["duplicate"] for _ in range(2)] == [False, True]
+
+
+def test_a_run_waits_while_its_context_cannot_be_fetched(desk, forge, home):
+    desk.start(LABELLED, "webhook", trust=["writer"])
+    forge.trouble = lambda *_: (503, {}, b"")
+    forge.label(forge.open_issue())
+    assert home.ended_runs(1)[0]["outcome"] == "held"
+    assert "the forge answers 503" in home.run("status").stdout
+    forge.trouble = lambda *_: None
+    home.run("resume")
+    assert (home.ended_runs(2)[1]["outcome"], desk.context("r2")["title"]) == ("done", "It is broken")
+
+
+def test_ci_that_the_token_may_not_read_is_asked_for_once_an_hour(desk, forge):
+    forge.trouble = lambda _, path: path.endswith(("/actions/runs", "/pipelines")) and (403, {}, b"{}")
+    desk.start(NONE)
+    for refusals in (1, 2):
+        desk.settle()
+        assert [status for _, _, status in forge.requests].count(403) == refusals
+        forge.wait(3600)

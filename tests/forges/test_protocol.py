@@ -90,7 +90,23 @@ async def test_gitlabs_signing_token_follows_standard_webhooks(monkeypatch, chan
 
 
 KEYS = st.sampled_from(
-    "id number body title user login labels name head ref note type status updated_at review".split()
+    [
+        "id",
+        "number",
+        "body",
+        "title",
+        "user",
+        "login",
+        "labels",
+        "name",
+        "head",
+        "ref",
+        "note",
+        "type",
+        "status",
+        "updated_at",
+        "review",
+    ]
 )
 WORDS = st.sampled_from(
     ["failed", "DiffNote", "9999-12-31T23:59:59-23:00", "0001-01-01", "\ud800", "x" * 300_000]

@@ -209,3 +209,14 @@ def test_a_review_hands_its_findings_to_a_fixer_at_the_same_place(desk, forge, h
     draft = forge.pulls()[1]
     assert (draft.base, draft.branch, len(forge.comments(pull))) == ("topic", "autoloop/fix-pr-1", 1)
     assert git(forge.bare, "diff", "--name-only", "topic", draft.branch) == "app.txt"
+
+
+@on_github
+def test_setup_runs_on_the_base_and_never_on_code_from_a_pull_request_or_an_agent(desk, forge, home):
+    desk.script(r1={"code": shell("cat set-up.txt app.txt")}, r2={"code": shell("cat set-up.txt app.txt")})
+    desk.start({"review": {"on": {"type": "*.opened"}, "worktree": True, "setup": "cp app.txt set-up.txt"}})
+    for branch in ("topic", "autoloop/earlier"):
+        forge.push(branch, {"app.txt": branch})
+    for count, base in enumerate(("main", "autoloop/earlier"), 1):
+        forge.open_pull("topic", base=base)
+        assert noted(home, home.ended_runs(count)[-1]["id"]) == "broken\ntopic"

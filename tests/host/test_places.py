@@ -42,7 +42,10 @@ def test_a_worktree_is_the_default_for_a_rule_that_writes_in_a_repository(compil
     ("given", "error"),
     [
         ({"on": '{ lable = "x" }'}, "rules.r.on: unknown key `lable`; did you mean `label`?"),
-        ({"on": '{ source = "cli", label = "x" }'}, "unknown key `label`; the choices are source, type, subject"),
+        (
+            {"on": '{ source = "cli", label = "x" }'},
+            "unknown key `label`; the choices are source, type, subject",
+        ),
         ({"on": "{ label = 1 }"}, "rules.r.on.label: must be a valid list"),
         ({"rule": 'reply = "merge"'}, "must be 'comment' or 'draft'"),
         ({"rule": 'reply = "draft"'}, "a draft is made from changed files"),

@@ -191,7 +191,7 @@ class FakeForge(ThreadingHTTPServer):
             self.happen(pull, "pushed", by, before=before)
 
     def label(self, item, name="agent", by="writer"):
-        item.labels.append(name)
+        item.labels = [*(other for other in item.labels if other != name), name]
         self.happen(item, "labeled", by, name=name)
 
     def comment(self, item, text, by="writer"):

@@ -47,7 +47,7 @@ class Api:
     async def news(
         self, path: str, inside: str = "", past: Callable[[Doc], bool] | None = None, **query: Any
     ) -> list[Doc]:
-        """A list that is polled: empty while it is as `etags` knows it. Paging ends at a row that is `past`."""
+        """A polled list, empty while it is as `etags` knows it. Paging ends at a row that is `past`."""
         known = {"if-none-match": self.etags[path]} if path in self.etags else {}
         return await self._pages(path, query, known, inside, past, self.etags)
 

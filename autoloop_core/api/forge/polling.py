@@ -10,6 +10,7 @@ from .values import Happening, Item, opening
 
 # Lists lag behind what happened, so each look goes back a little. Ids keep an event from coming twice.
 OVERLAP_SECONDS = 120
+REFUSED_SECONDS = 3600
 
 
 class Cursor(NamedTuple):
@@ -18,6 +19,7 @@ class Cursor(NamedTuple):
     seen: dict[str, float]  # by subject, the time of update that was read, once it had settled
     heads: dict[str, str]  # the head of each open pull request, since no list shows pushes
     etags: dict[str, str]
+    ci_refused: float = 0
 
 
 Store = Callable[[list[Happening], dict[str, Any]], Awaitable[None]]
@@ -31,9 +33,8 @@ async def poll(forge: Forge, repo: str, stored: dict[str, Any] | None, store: St
     before = Cursor(**stored)
     forge.api.etags = dict(before.etags)
     cursor = await _read_items(forge, repo, before, store)
-    finished = [one for one in await _finished_ci(forge, repo, cursor.ci_since) if one.at >= cursor.ci_since]
-    latest = max((one.at for one in finished), default=0)
-    cursor = cursor._replace(ci_since=max(cursor.ci_since, latest - OVERLAP_SECONDS), etags=forge.api.etags)
+    finished, cursor = await _read_ci(forge, repo, cursor)
+    cursor = cursor._replace(etags=forge.api.etags)
     if finished or cursor != before:
         await store(finished, cursor._asdict())
     return None
@@ -77,9 +78,14 @@ async def _read_item(forge: Forge, found: Item, cursor: Cursor) -> tuple[list[Ha
     return happenings, heads
 
 
-async def _finished_ci(forge: Forge, repo: str, since: float) -> list[Happening]:
+async def _read_ci(forge: Forge, repo: str, cursor: Cursor) -> tuple[list[Happening], Cursor]:
+    now, since = forge.api.now, cursor.ci_since
+    if 0 <= now - cursor.ci_refused < REFUSED_SECONDS:
+        return [], cursor
     try:
-        return await forge.finished_ci(repo, since)
+        finished = [one for one in await forge.finished_ci(repo, since) if one.at >= since]
     except BadInput:
-        # The repository has no CI, or the token was made without the right to read it.
-        return []
+        # There is no CI, or the token may not read it. Each refusal counts against the quota.
+        return [], cursor._replace(ci_since=now, ci_refused=now)
+    latest = min(now, max((one.at for one in finished), default=0))
+    return finished, cursor._replace(ci_since=max(since, latest - OVERLAP_SECONDS))

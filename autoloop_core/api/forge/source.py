@@ -14,7 +14,7 @@ from ...model.outbox import Sent
 from ...model.report import Draft
 from ..context import Context
 from ..settings import Duration, Secret, Settings, listed
-from ..sources import Attempt, Checkout, Request, Source, Unauthorized
+from ..sources import Checkout, Request, Source, Unauthorized
 from . import briefs, polling, sightings
 from .client import Api, Missing
 from .forge import Forge
@@ -141,7 +141,7 @@ class ForgeSource(Source):
         return {"events": [receipt._asdict() for receipt in receipts]}
 
     async def _looked_up(self, guess: Happening, context: Context) -> list[Happening] | None:
-        """What a vague delivery stands for. Where that cannot be asked, polling finds it, or the guess stands."""
+        """What a vague delivery stands for. Failing that, polling finds it, or the guess stands."""
         since, kinds = (
             guess.item.updated - sightings.TWIN_SECONDS,
             REMARKS if guess.action in REMARKS else (guess.action,),
@@ -190,19 +190,17 @@ class ForgeSource(Source):
             )
         return plain._replace(head=str(about.id), foreign=True) if about.kind == "commit" else plain
 
-    async def comment(self, subject: str, text: str, attempt: Attempt, context: Context) -> Sent:
-        about, marker = Subject.read(subject), sightings.marker(attempt.key)
+    async def comment(self, subject: str, text: str, key: str, context: Context) -> Sent:
+        about, marker = Subject.read(subject), sightings.marker(key)
         async with self._forge(context) as forge:
-            earlier = await forge.history(await briefs.whole(forge, about)) if attempt.again else []
+            earlier = await forge.history(await briefs.whole(forge, about))
             if not any(marker in one.text for one in earlier):
                 await forge.post_comment(about, f"{text}\n\n{marker}")
         return Sent(subject, self._link(about))
 
-    async def propose(
-        self, subject: str, branch: str, draft: Draft, attempt: Attempt, context: Context
-    ) -> Sent:
+    async def propose(self, subject: str, branch: str, draft: Draft, key: str, context: Context) -> Sent:
         """A fix to a pull request is proposed to that one's own branch."""
-        about, marker = Subject.read(subject), sightings.marker(attempt.key)
+        about, marker = Subject.read(subject), sightings.marker(key)
         async with self._forge(context) as forge:
             pulls = [pull for pull in await forge.open_pulls(about.repo) if not pull.from_fork]
             made = next((pull.subject for pull in pulls if pull.branch == branch), None)

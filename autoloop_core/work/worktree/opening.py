@@ -18,6 +18,7 @@ from . import contents
 from .git import captured, lay_out, run_git
 from .tree import State, Worktree
 
+_BRANCHES = "autoloop/"
 _NOBODY = ("autoloop", "autoloop@localhost")
 
 
@@ -60,7 +61,7 @@ async def open_worktree(
 async def _empty(folder: Path, rule: Rule, checkout: Checkout, steering: Sequence[str]) -> Worktree:
     if folder.exists() and Worktree.state_at(folder) is None:
         raise BadInput(f"{folder} is in the way of a worktree; move it")
-    branch = "autoloop/" + re.sub(r"\W+", "-", f"{rule.name}-{checkout.name}")
+    branch = _BRANCHES + re.sub(r"\W+", "-", f"{rule.name}-{checkout.name}")
     store = f"{sha256(checkout.url.encode()).hexdigest()[:16]}.git"
     workdir = Path(rule.worktree.origin) if rule.worktree and rule.worktree.origin else Path("/")
     tree = Worktree(folder, State(store, branch, await _author(workdir), tuple(steering)))
@@ -83,7 +84,9 @@ async def _fetch(tree: Worktree, checkout: Checkout) -> _Fetched:
     """The thread's branch comes before the head that it was made from, and that before the base."""
     git, own = tree.git, f"refs/heads/{tree.state.branch}"
     pushed = bool(checkout.base) and own in (await git.remote(checkout, "ls-remote", own)).split()
-    base = f"refs/heads/{checkout.base}" if checkout.base else "HEAD"
+    # `setup` runs on the base, unconfined, so a branch that an agent wrote cannot be one.
+    trusted = checkout.default if (checkout.base or "").startswith(_BRANCHES) else checkout.base
+    base = f"refs/heads/{trusted}" if trusted else "HEAD"
     wanted = {"base": base, "tip": own if pushed else checkout.head or base}
     names = f"refs/fetched/{tree.folder.name.rpartition('-')[2]}"
     refs = [f"+{ref}:{names}/{name}" for name, ref in wanted.items()]
