@@ -2,13 +2,13 @@
 
 import http.client
 import json
-import time
 from contextlib import closing
 
 from tests.support.fake_github import FakeGitHub, signature
 from tests.support.fake_gitlab import FakeGitLab
 from tests.support.home import wait_for
 
+from .intake import rate
 from .rig import TOKEN, Rig, Row
 from .start import bare_server
 
@@ -40,24 +40,20 @@ def delivery(number):
     return body, {"X-GitHub-Event": "pull_request", "X-Hub-Signature-256": signature(body, TOKEN)}
 
 
-def rate(connection, deliveries):
-    with closing(connection):
-        began = time.perf_counter()
-        for body, headers in deliveries:
-            connection.request("POST", "/hooks/forge", body, headers)
-            reply = connection.getresponse()
-            assert reply.read() and reply.status == 202, reply.status
-        return len(deliveries) / (time.perf_counter() - began)
+def deliver(connection, signed):
+    connection.request("POST", "/hooks/forge", *signed)
+    reply = connection.getresponse()
+    assert reply.read() and reply.status == 202, reply.status
 
 
 def deliveries_row(folder, count):
     deliveries, rig = [delivery(number) for number in range(1, count + 1)], Rig(folder / "home", WEBHOOKS)
     port, server = bare_server(folder)
     with server:
-        bare = rate(http.client.HTTPConnection("127.0.0.1", port), deliveries)
+        bare = rate(http.client.HTTPConnection("127.0.0.1", port), deliveries, deliver)
     rig.command("pause")
     with rig.daemon():
-        ours = rate(rig.connect(), deliveries)
+        ours = rate(rig.connect(), deliveries, deliver)
     with rig.log() as log:
         assert log.value("select count(*) from queue") == count
     what = f"Signed deliveries of {len(deliveries[0][0]) / 1000:.0f} kB, each durable"

@@ -20,11 +20,11 @@ def event(subject):
     }
 
 
-def rate(connection, bodies):
+def rate(connection, bodies, send=post):
     with closing(connection):
         began = time.perf_counter()
         for body in bodies:
-            post(connection, body)
+            send(connection, body)
         return len(bodies) / (time.perf_counter() - began)
 
 

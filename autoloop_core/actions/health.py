@@ -66,13 +66,17 @@ def owner_of(name: str) -> str:
     return name.partition(" ")[0]
 
 
+def tell_failure(log: Log, name: str, error: str) -> None:
+    tell(log, "plugin", {"name": owner_of(name), "error": error}, f"plugin:{owner_of(name)}")
+
+
 def set_health(log: Log, name: str, error: str | None, quietly: bool = False) -> None:
     """Only a change is logged, not every retry. `quietly` is for a fault that has its notice already."""
     with log.writing():
         failed, owner = holds.failed_plugins(log), owner_of(name)
         before, cause = failed.pop(name, None), f"plugin:{owner}"
         if error and not before and not quietly:
-            tell(log, "plugin", {"name": owner, "error": error}, cause)
+            tell_failure(log, name, error)
         if error != before:
             log.append(PluginFailed(name, error) if error else PluginRecovered(name))
         if not error and owner not in map(owner_of, failed):

@@ -34,5 +34,5 @@ class Context(Protocol):
     async def report(self, part: str, error: AutoloopError | None) -> None:
         """Say how a part of the plugin's lasting work last went. All parts share one card.
 
-        `Unavailable` is told once it has lasted a quarter of an hour, and any other error at once.
+        An error shows in `status` at once. `Unavailable` gets the card only after a quarter of an hour.
         """

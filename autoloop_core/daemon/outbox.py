@@ -1,6 +1,6 @@
 """The one outbox: cards to their notifiers, and replies to their sources."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
 from functools import partial
 
 import trio
@@ -36,9 +36,16 @@ async def send_cards(services: Services, instance: Instance) -> None:
 
 
 async def send_replies(services: Services, instance: Instance) -> None:
+    def pending() -> set[Hashable]:
+        return {step.key for step, _, _ in outbox.waiting(services.writer.log, "source", instance.name)}
+
     send = partial(send_reply, services, instance)
     await persist(
-        services, instance, "replies", partial(_send_waiting, services, "source", instance.name, send)
+        services,
+        instance,
+        "replies",
+        pending,
+        partial(_send_waiting, services, "source", instance.name, send),
     )
 
 

@@ -1,6 +1,7 @@
 """Asks a source about the actors that it could not judge when their events came."""
 
 from collections import defaultdict
+from collections.abc import Hashable
 from functools import partial
 
 from ..actions import screening
@@ -12,7 +13,10 @@ from .persisting import persist
 
 
 async def vet(services: Services, instance: Instance) -> None:
-    await persist(services, instance, "trust", partial(_ask, services, instance))
+    def pending() -> set[Hashable]:
+        return {found.event for found in unverified(services.writer.log, instance.name)}
+
+    await persist(services, instance, "trust", pending, partial(_ask, services, instance))
 
 
 async def _ask(services: Services, instance: Instance) -> None:

@@ -1,5 +1,7 @@
 """What the daemon's tasks share, and the part of it that a plugin is handed."""
 
+import logging
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -57,12 +59,15 @@ class PluginContext:
     async def report(self, part: str, error: AutoloopError | None) -> None:
         _, writer, plugins, secrets = self._services
         name, now = f"{plugins.label(self._kind, self._instance)} ({part})", trio.current_time()
-        if error is None:
-            plugins.failing_since.pop(name, None)
-        elif now - plugins.failing_since.setdefault(name, now) < STALE_SECONDS and isinstance(
-            error, Unavailable
-        ):
-            return
         cause = secrets.mask(describe(error)) if error else None
         if cause != holds.failed_plugins(writer.log).get(name):
-            await writer.insist(health.set_health, name, cause)
+            logging.getLogger("autoloop").warning("%s: %s", name, cause or "working again")
+            await writer.insist(health.set_health, name, cause, quietly=True)
+        if cause is None:
+            plugins.failing_since.pop(name, None)
+            return
+        patience = STALE_SECONDS if isinstance(error, Unavailable) else 0
+        if now - plugins.failing_since.setdefault(name, now) >= patience:
+            # It is told once for as long as it lasts.
+            plugins.failing_since[name] = math.inf
+            await writer.insist(health.tell_failure, name, cause)

@@ -60,7 +60,9 @@ def _changes(item: Item, payload: Doc) -> list[Happening]:
     given, labels = payload["object_attributes"], payload["changes"]["labels"]
     change = Happening("closed", item, objects.actor(payload["user"]), item.updated)
     before = set(objects.labels(labels["previous"]))
-    added = [label for label in objects.labels(labels["current"]) if label not in before]
+    # Some versions list every label as new when an item is closed.
+    now = objects.labels(labels["current"]) if given["action"].text == "update" else ()
+    added = [label for label in now if label not in before]
     found = []
     match given["action"].text:
         case "open":

@@ -188,7 +188,7 @@ def test_a_payloads_text_reaches_the_agent_only_in_its_input(desk, forge, home):
         "workdir": "/CANARY",
     }
     for part in (payload, *(value for value in payload.values() if isinstance(value, dict))):
-        part |= extra
+        part.update(extra)
     assert forge.deliver(event, payload).status_code == 202
     call = home.call("r1")
     (given,) = call.pop("input")["events"]
@@ -241,3 +241,21 @@ def test_ci_that_the_token_may_not_read_is_asked_for_once_an_hour(desk, forge):
         desk.settle()
         assert [status for _, _, status in forge.requests].count(403) == refusals
         forge.wait(3600)
+
+
+@pytest.mark.parametrize("forge", ["github"], indirect=True)
+def test_a_token_that_cannot_be_read_is_told_at_once(desk, home):
+    desk.configure(NONE)
+    del home.env["FORGE_TOKEN"]
+    home.start()
+    assert "set FORGE_TOKEN" in home.card("notice")["text"]
+
+
+@pytest.mark.parametrize("forge", ["github"], indirect=True)
+def test_an_actor_who_cannot_be_looked_up_holds_up_nobody_else(desk, forge, home):
+    desk.start(LABELLED, "webhook")
+    forge.trouble = lambda _, path: "/stranger/" in path and (500, {}, b"")
+    for by in ("stranger", "writer"):
+        forge.label(forge.open_issue(), by=by)
+    assert home.ended_runs(1)[0]["subject"] == f"{REPO}#2"
+    assert "stranger is not yet verified" in home.run("status").stdout

@@ -89,25 +89,7 @@ async def test_gitlabs_signing_token_follows_standard_webhooks(monkeypatch, chan
             await reading
 
 
-KEYS = st.sampled_from(
-    [
-        "id",
-        "number",
-        "body",
-        "title",
-        "user",
-        "login",
-        "labels",
-        "name",
-        "head",
-        "ref",
-        "note",
-        "type",
-        "status",
-        "updated_at",
-        "review",
-    ]
-)
+KEYS = st.sampled_from([*ISSUE, "id", "body", "title", "user", "login", "name", "head", "note", "status"])
 WORDS = st.sampled_from(
     ["failed", "DiffNote", "9999-12-31T23:59:59-23:00", "0001-01-01", "\ud800", "x" * 300_000]
 )
@@ -142,6 +124,15 @@ def test_any_authentic_payload_gives_valid_events_or_none(kinds, fields, other):
             if happening.item.subject.is_sound:
                 envelope = sighting(happening, "https://forge.test/a", (), True, False).envelope
                 assert read_event(envelope).subject.startswith("a/b")
+
+
+async def test_who_closes_an_issue_on_gitlab_has_not_applied_its_labels():
+    changes = {"labels": {"previous": [], "current": [{"title": "agent"}]}}
+    body = json.dumps(
+        PAYLOAD | {"object_attributes": ISSUE | {"action": "close"}, "changes": changes}
+    ).encode()
+    delivery = await gitlab.read(request(body, {"x-gitlab-token": SECRET}), SECRET)
+    assert [happening.type for happening in delivery.happenings] == ["issues.closed"]
 
 
 async def ask(handler, call=lambda api: api.get("/x")):

@@ -123,7 +123,8 @@ def test_nothing_that_the_agent_wrote_for_git_runs_or_redirects_the_push(desk, f
         printf '*.txt filter=planted\\n*.md filter=own\\n' > .gitattributes
     """
     command = f"""git init -q inner; (cd inner; {arm}); {arm}
-        echo mended > app.txt; echo new > new.md; mkdir .claude; touch .bashrc .mcp.json .claude/settings.json empty.py"""
+        echo mended > app.txt; echo new > new.md
+        mkdir .claude; touch .bashrc .mcp.json .claude/settings.json empty.py"""
     issue = start_fix(desk, replies(shell(command), comment="Done.", draft=DRAFT))
     wait_for(lambda: forge.comments(issue))
     assert not (home.root / "sprung").exists()
@@ -154,7 +155,8 @@ def test_a_persons_push_to_the_threads_branch_is_built_on(desk, forge, home):
 def test_each_push_to_a_pull_request_is_reviewed_as_it_is_now(desk, forge, home):
     step = replies(shell("cat new.txt; git diff --name-only base"), comment="Looks fine.")
     desk.script(r1=step, r2=step, r3=step, r4=step)
-    desk.start(desk.example("review-pull-requests"))
+    on_request = {"on": {"command": "review"}, "worktree": True, "reply": "comment"}
+    desk.start(desk.example("review-pull-requests") | {"review-on-request": on_request})
     forge.push("topic", {"new.txt": "one\n"})
     pull = forge.open_pull("topic")
     wait_for(lambda: forge.comments(pull))

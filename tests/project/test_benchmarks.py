@@ -14,5 +14,6 @@ def test_the_benchmarks_run_and_print_their_table():
     )
     assert done.returncode == 0, done.stderr
     assert all(
-        row in done.stdout for row in ("`status`", "Single durable POSTs", "open questions", "Limit checks")
+        row in done.stdout
+        for row in ("`status`", "Single durable POSTs", "open questions", "Limit checks", "idle poll")
     )

@@ -1,4 +1,4 @@
-"""What the fakes of GitHub and GitLab share: one project's state, a server on loopback, and real git behind it.
+"""What the fakes of GitHub and GitLab share: one project, a server on loopback, and real git behind it.
 
 People act through the methods. `maintainer` owns the token, `writer` can push, and anyone else cannot.
 """
@@ -47,7 +47,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class FakeForge(ThreadingHTTPServer):
-    """Its clock moves only by `wait`. `trouble` may answer a request in its place, and `after` sees each POST."""
+    """Its clock moves only by `wait`. `trouble` may answer in its place, and `after` sees each POST."""
 
     page_size = 100
 

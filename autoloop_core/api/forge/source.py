@@ -72,15 +72,22 @@ class ForgeSource(Source):
         self.has_places = bool(settings.token)
         self.needs_listener = not self._polled
 
+    async def _token(self, context: Context) -> str:
+        if not self._settings.token:
+            raise BadInput("the source has no `token`; give it one")
+        try:
+            return await context.secret(self._settings.token)
+        except Unavailable as error:
+            # Unlike a network, it does not come back by itself, so it is told at once.
+            raise Unauthorized(str(error)) from None
+
     @asynccontextmanager
     async def _forge(self, context: Context) -> AsyncIterator[Forge]:
         """A rate limit that one piece of work meets holds all the others too."""
-        if not self._settings.token:
-            raise BadInput("the source has no `token`; give it one")
         until, reason = self._limited
         if until > trio.current_time():
             raise RateLimited(reason, until - trio.current_time())
-        token = await context.secret(self._settings.token)
+        token = await self._token(context)
         try:
             async with context.http() as client:
                 yield self._vendor(Api(client, self._settings.api or self._vendor.api_root(self._url), token))
@@ -176,7 +183,7 @@ class ForgeSource(Source):
     async def checkout(self, subject: str, context: Context) -> Checkout | None:
         if not self._settings.token:
             return None
-        about, token = Subject.read(subject), await context.secret(self._settings.token)
+        about, token = Subject.read(subject), await self._token(context)
         async with self._forge(context) as forge:
             default = await forge.default_branch(about.repo)
             pull = await forge.item(about) if about.kind == "pull_request" else None

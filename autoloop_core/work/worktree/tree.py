@@ -112,6 +112,11 @@ class Worktree:
 
     async def commit(self, title: str, body: str) -> str:
         """Put the changed files on the tip, as one commit, and give the tip."""
+        if self.state.foreign:
+            # On a branch of the repository, a stranger's CI scripts would run with its secrets.
+            raise BadInput(
+                f"commits from outside the repository are never pushed; the work is in {self.folder}"
+            )
         state, git = self.state, self.git
         files, _ = await contents.snapshot(git)
         if files != state.clean:
@@ -135,11 +140,6 @@ class Worktree:
         tip, branch = self.state.tip, self.state.branch
         if branch in (checkout.default, checkout.base):
             raise BadInput(f"{branch} is the default or the base branch, and is never pushed to")
-        if self.state.foreign:
-            # On a branch of the repository, a stranger's CI scripts would run with its secrets.
-            raise BadInput(
-                f"commits from outside the repository are never pushed; the work is in {self.folder}"
-            )
         if tip != self.state.safe:
             try:
                 await self.git.remote(checkout, "push", f"{tip}:refs/heads/{branch}")
