@@ -1,0 +1,134 @@
+"""A loop's timer: slots, checks, a loop with nothing booked, and a clock set back."""
+
+import pytest
+
+from autoloop_core.decide.slots import after_check, at_rest, fire, first_timer, set_back
+from autoloop_core.model.card import Card
+from autoloop_core.model.config import Check
+from autoloop_core.model.facts import CauseCleared, LoopRemembered, LoopTimed, SlotsSkipped
+from autoloop_core.model.loop import Observation, Timer
+from autoloop_core.model.schedule import Schedule
+from tests.decide.scenes import NOW, OPS, job
+from tests.support.world import DAY, HOUR, ZONE
+
+HOURLY = Schedule("0 * * * *", ZONE, NOW - 9 * DAY)
+COMMAND = Check(("./new-mail",))
+NEXT_HOUR = LoopTimed("j1", Timer(next=NOW + HOUR))
+
+
+def hourly(next=NOW, extra=None, schedule=HOURLY, **memory):
+    return job(timer=Timer(next=next, extra=extra), memory=memory, schedule=schedule)
+
+
+def fired(loop, check=None, busy=False, paused=False):
+    return fire(loop, check, busy, paused, NOW)
+
+
+def due(slot=NOW, missed=0, checking=False):
+    return LoopRemembered("j1", {"slot": slot, "missed": missed, "checking": checking})
+
+
+def test_a_loop_starts_at_its_first_slot_or_at_once():
+    assert first_timer(hourly().loop, NOW) == Timer(next=NOW + HOUR)
+    assert first_timer(job("paced").loop, NOW) == Timer(next=NOW)
+
+
+def test_a_slot_queues_a_round_and_books_the_next():
+    assert fired(hourly()) == fired(hourly(), paused=True) == ([NEXT_HOUR, due()], {})
+
+
+def test_missed_slots_fold_into_one_round():
+    assert fired(hourly(NOW - 3 * HOUR)) == ([NEXT_HOUR, due(NOW - 3 * HOUR, missed=3)], {})
+
+
+def test_a_trackers_own_wake_between_slots_misses_none():
+    assert fire(hourly(NOW + 60), None, False, False, NOW + 60) == ([NEXT_HOUR, due(NOW + 60)], {})
+
+
+def test_slots_that_meet_a_round_or_a_check_are_skipped_and_counted():
+    assert fired(hourly(NOW - HOUR), busy=True) == ([NEXT_HOUR, SlotsSkipped("j1", 2)], None)
+    assert fired(hourly(checking=True), COMMAND) == ([NEXT_HOUR, SlotsSkipped("j1", 1)], None)
+
+
+def test_a_check_comes_first_and_is_not_made_in_a_pause():
+    assert fired(hourly(), COMMAND) == ([NEXT_HOUR, due(checking=True)], None)
+    assert fired(hourly(), COMMAND, paused=True) == ([NEXT_HOUR, SlotsSkipped("j1", 1)], None)
+
+
+def test_a_last_slot_and_a_wake_are_never_skipped():
+    for schedule in (HOURLY._replace(until=NOW), None):
+        assert fired(hourly(schedule=schedule), busy=True) == ([LoopTimed("j1", Timer()), due()], {})
+
+
+def test_an_added_round_is_neither_checked_nor_skipped_and_leaves_the_cadence():
+    later = LoopTimed("j1", Timer(next=NOW + DAY))
+    assert fired(hourly(NOW + DAY, extra=NOW), COMMAND, busy=True) == ([later, due()], {})
+    assert fired(hourly(None, extra=NOW)) == ([LoopTimed("j1", Timer()), due()], {})
+    assert fired(hourly(extra=NOW + 1)).decisions[0].timer == Timer(next=NOW + HOUR, extra=NOW + 1)
+
+
+@pytest.mark.parametrize(
+    ("when", "before", "seen", "news"),
+    [
+        (None, "mail", "mail", True),
+        (None, "mail", "", False),
+        ("changed", None, "a", False),
+        ("changed", "a", "a", False),
+        ("changed", "a", "b", True),
+        ("down", None, "up", False),
+        ("down", None, "down", True),
+        ("down", "down", "down", False),
+        ("down", "down", "up", True),
+    ],
+)
+def test_a_check_starts_a_round_only_for_news(when, before, seen, news):
+    firing = after_check(hourly(seen=before), Check(when=when), Observation(seen, "found"), OPS)
+    changes = {"checking": False, "seen": seen, "checked": "something new" if news else "nothing new"}
+    assert firing.decisions == [LoopRemembered("j1", changes), CauseCleared("check:j1")]
+    assert firing.round == ({"check": "found"} if news else None)
+
+
+def test_a_check_that_cannot_look_is_told_once():
+    broken = Observation(error="exit 1")
+    remembered = LoopRemembered("j1", {"checking": False, "checked": "could not check"})
+    card = Card("could_not_check", {"rule": "j1", "error": "exit 1"}, cause="check:j1", notify=OPS)
+    assert after_check(hourly(), COMMAND, broken, OPS) == ([remembered, card], None)
+    assert after_check(hourly(**remembered.changes), COMMAND, broken, OPS) == ([remembered], None)
+
+
+WELL, BADLY = (None, "done", "nothing", "ask"), ("failed", "unclear", "blocked")
+INTERRUPTED = {"reason": "wrong branch"}
+
+
+@pytest.mark.parametrize(
+    ("loop", "outcomes", "state", "topic"),
+    [
+        (job("once"), WELL, "finished", None),
+        (job("once"), BADLY, "stopped", None),
+        (job("fixed"), WELL + BADLY, "finished", "loop_ended"),
+        (job("paced", until=NOW), WELL + BADLY, "finished", "loop_ended"),
+        (job("paced", memory=INTERRUPTED), ["stopped"], "finished", "loop_interrupted"),
+        (job("paced"), WELL, "stopped", "loop_adrift"),
+        (job("paced"), BADLY, "stopped", "loop_stopped"),
+        (job("tracker"), WELL, "sleeping", None),
+        (job("tracker", memory=INTERRUPTED), ["stopped"], "sleeping", None),
+        (job("tracker"), BADLY, "stopped", "loop_stopped"),
+    ],
+)
+def test_a_loop_with_nothing_booked_does_not_stay_active(loop, outcomes, state, topic):
+    cause = "stopped:j1" if state == "stopped" else None
+    for last in outcomes:
+        details = {"rule": "j1", "reason": loop.memory.reason, "outcome": last}
+        cards = [Card(topic, details, cause=cause, notify=OPS)] if topic else []
+        assert at_rest(loop, last, OPS, NOW) == [LoopTimed("j1", Timer(state)), *cards]
+
+
+def test_a_wait_keeps_its_length_when_the_clock_goes_back():
+    for schedule in (None, HOURLY._replace(spec="@every 1h"), HOURLY._replace(spec="@in 1h")):
+        assert set_back(hourly(NOW + 600, schedule=schedule), NOW, NOW - HOUR) == Timer(next=NOW - 3000)
+    assert set_back(job("tracker", Timer("sleeping")), NOW, NOW - HOUR) == Timer("sleeping")
+
+
+def test_a_calendar_starts_anew_only_after_a_jump_of_over_a_day():
+    assert set_back(hourly(NOW + HOUR), NOW, NOW - DAY) == Timer(next=NOW + HOUR)
+    assert set_back(hourly(NOW + HOUR), NOW, NOW - DAY - 1) == Timer(next=NOW - DAY)
