@@ -70,6 +70,10 @@ def test_a_fresh_run_and_a_repeat_of_a_good_run_start_over():
     assert following(AGAIN, last=bad).conversation == following(ANSWERED, last=good).conversation == CONTINUED
 
 
+def test_a_followup_with_no_conversation_to_resume_gets_a_fresh_one():
+    assert following(RETRY, last=run(handle=None)).conversation == FRESH
+
+
 def test_an_answer_starts_a_chain_and_waiting_events_join_it():
     spec = following(ANSWERED, queued=[EMITTED])
     assert (spec.events, spec.types, spec.depth, spec.chain) == ((1, 10), ("job", "review.due"), 5, "c9")

@@ -1,5 +1,7 @@
 """The keys of a report that only loops have, and the bounds on a report's keys and texts."""
 
+import sys
+
 import pytest
 
 from autoloop_core.decide.report import read_report
@@ -37,6 +39,17 @@ def test_a_loops_texts_are_cut():
 def test_a_title_is_enough_for_a_question_and_one_made_from_its_text_is_cut():
     assert read("ask", ask={"title": "Go?"}).ask == Ask("Go?", "", ())
     assert read("ask", ask={"text": "t" * 501}).ask == Ask("t" * 499 + "…", "t" * 501)
+
+
+def test_a_foreign_key_that_only_resembles_a_known_one_is_no_misspelling():
+    assert read(summary_of_work="s", alerted_at="noon") == Report("done")
+
+
+def test_notes_nested_near_the_interpreters_limit_are_read_or_refused():
+    limit = sys.getrecursionlimit()
+    for depth in range(limit - 200, limit):
+        report = read_report(block(notes="here").replace('"here"', "[" * depth + "]" * depth), LOOP)
+        assert isinstance(report, Report) or "nested" in report.problem
 
 
 def test_a_report_may_have_100_keys():

@@ -30,6 +30,35 @@ def test_an_interval_keeps_its_phase_however_old_the_rule(spec):
         assert slots == list(rrulestr(spec, dtstart=first).xafter(first + timedelta(days=age), 3))
 
 
+@pytest.mark.parametrize("frequency", ["MONTHLY", "YEARLY"])
+def test_the_first_day_of_a_period_fires_when_asked_about_that_morning(frequency):
+    schedule = make(f"RRULE:FREQ={frequency};BYMONTHDAY=1", ZONE, START)
+    assert upcoming(schedule, moment("2028-01-01T09:00", ZONE), 1) == [moment("2028-01-01T10:00", ZONE)]
+
+
+@pytest.mark.parametrize(
+    ("parts", "day"),
+    [("BYDAY=MO,TH,FR;BYSETPOS=2", "2027-03-11"), ("BYDAY=SU,TH;BYSETPOS=1;WKST=SU", "2027-03-14")],
+)
+def test_a_position_counts_from_the_weeks_start_in_a_rule_made_midweek(parts, day):
+    schedule = make(f"RRULE:FREQ=WEEKLY;{parts}", ZONE, START)
+    assert upcoming(schedule, START, 1) == [moment(f"{day}T10:00", ZONE)]
+
+
+def test_a_stray_letter_after_a_leading_start_is_refused():
+    with pytest.raises(BadInput, match="'DTSTART=20270312X' is not valid"):
+        make("DTSTART:20270312X;RRULE:FREQ=DAILY", ZONE, START)
+
+
+def test_a_time_keeps_its_fraction_of_a_second():
+    assert moment("2027-03-10T10:00:00.5", ZONE) == START + 0.5
+
+
+def test_an_offset_may_follow_a_space():
+    schedule = make("@at 2027-03-10 03:00 +01:00", ZONE, START)
+    assert (schedule.spec, upcoming(schedule, START, 2)) == ("@at 2027-03-10T03:00 +01:00", [START + HOUR])
+
+
 def test_a_rule_that_matches_only_in_leap_years_is_accepted_from_one():
     leap_year = moment("2028-01-01", ZONE)
     schedule = make("RRULE:FREQ=YEARLY;INTERVAL=4;BYMONTH=2;BYMONTHDAY=29", ZONE, leap_year)
