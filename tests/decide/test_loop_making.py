@@ -83,6 +83,9 @@ def test_a_mission_may_have_from_one_to_8000_characters():
         ({"schedule": None, "kind": "once"}, "does not say when"),
         ({"schedule": "@every 59s"}, "every 59 s, .* allows 60 s"),
         ({"watch": "ftp://a.test"}, "only an http or https address"),
+        ({"watch": "https:///health"}, "valid host and port"),
+        ({"watch": "https://a.test:0"}, "valid host and port"),
+        ({"watch": "https://a.test:65536"}, "valid host and port"),
         ({"mission": ""}, "needs a task of up to 8000"),
         ({"mission": "m" * 8001}, "needs a task of up to 8000"),
         ({"model": "--help"}, "'--help' is not a model's name"),
@@ -103,9 +106,13 @@ def test_a_refusal_says_when_there_are_no_profiles():
 def test_a_loops_rule_is_its_profile_with_its_name_and_mission():
     config = with_profile(model="big", helper_model="small", tell="never", check=Check(("./new-mail",)))
     own = {"name": "j1", "prompt": "Check staging.", "kind": "fixed", "resume": False}
-    assert rule_of(LOOP, config) == config.loops.profiles[0]._replace(**own)
+    assert rule_of(made(), config) == config.loops.profiles[0]._replace(**own)
     assert rule_of(LOOP._replace(profile="github"), CONFIG).folder == "/work/github"
     assert rule_of(LOOP, CONFIG).folder == "/home/work/j1"
+
+
+def test_a_profiles_check_is_not_for_a_loop_with_no_schedule():
+    assert rule_of(made(kind="paced"), with_profile(check=Check(("./new-mail",)))).check is None
 
 
 def test_what_the_person_chose_overrides_the_profile():

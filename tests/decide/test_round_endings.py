@@ -2,12 +2,13 @@
 
 from autoloop_core.decide.rounds import after_report, helpers_of
 from autoloop_core.model.card import Card
+from autoloop_core.model.config import Check
 from autoloop_core.model.facts import CauseCleared, LoopRemembered, LoopTimed
 from autoloop_core.model.loop import Timer
 from autoloop_core.model.report import Ask, Report
 from autoloop_core.model.run import Followup
 from autoloop_core.model.schedule import Schedule
-from tests.decide.scenes import ANSWER, NOW, OPS, RUN, job, only, round_of
+from tests.decide.scenes import ANSWER, NOW, OPS, RUN, job, only, round_of, run
 from tests.support.world import DAY, HOUR, ZONE
 
 DONE, NOTHING = Report("done", "Seen."), Report("nothing", "Seen.")
@@ -47,7 +48,7 @@ def test_a_monitor_tells_when_it_breaks_and_when_it_recovers():
 
 
 def test_a_monitor_is_quiet_in_between_unless_it_tells_always():
-    assert after(job(), UP) == after(ALERTED, DOWN) == []
+    assert after(job(tell="signal"), UP) == after(ALERTED, DOWN) == []
     assert told(ALERTED, DOWN, tell="always") == ["done"]
     assert told(job(), DOWN, tell="never") == []
 
@@ -55,13 +56,26 @@ def test_a_monitor_is_quiet_in_between_unless_it_tells_always():
 def test_a_monitors_question_comes_whatever_its_alert_does():
     asks = ASKS._replace(alert="down", monitors=True)
     assert (told(job(), asks), told(ALERTED, asks)) == (["alert", "ask"], ["ask"])
-    assert told(ALERTED, asks._replace(alert=None)) == ["recovered", "ask"]
+    assert told(ALERTED, asks._replace(alert=None)) == ["ask"]
+
+
+def test_a_null_alert_hides_a_checked_loops_result_but_not_a_digest():
+    assert told(job(), UP) == ["done"]
+    scene = round_of(job())
+    checked = run(scene.run.spec.rule._replace(check=Check(("./new-mail",))))
+    assert after_report(scene._replace(run=checked), job(), UP) == []
+
+
+def test_an_archived_loops_question_is_told_and_not_asked():
+    asks = ASKS._replace(summary="Seen.")
+    assert after(job(timer=Timer("archived")), asks) == [notice("not_asked", title="Restart it?")]
 
 
 def test_only_a_round_that_looked_can_end_an_alert_by_naming_none():
     assert told(ALERTED, DONE) == told(ALERTED, NOTHING) == ["recovered"]
     assert after(ALERTED, Report("failed")) == []
     assert after(ALERTED, NOTHING, followup=Followup("answer", 1, ANSWER)) == []
+    assert told(ALERTED, UP, followup=Followup("answer", 1, ANSWER)) == ["recovered"]
 
 
 def test_only_a_live_tracker_whose_round_goes_on_sends_helpers():
@@ -90,7 +104,8 @@ def test_a_loop_cannot_finish_while_it_asks():
     assert [card.topic for card in after(job("paced"), ASKS._replace(finished=True))] == ["ask"]
 
 
-def test_a_report_does_not_move_a_fixed_or_archived_loop():
+def test_a_report_does_not_move_a_scheduled_or_archived_loop():
+    assert after(job("tracker", schedule=Schedule("@every 1d", ZONE, NOW)), NOTHING._replace(wake=HOUR)) == []
     assert after(job(), NOTHING._replace(wake=HOUR, finished=True)) == []
     assert after(job("paced", Timer("archived")), NOTHING._replace(wake=HOUR)) == []
 
@@ -108,6 +123,5 @@ def test_a_wake_is_kept_within_the_bounds_of_its_kind():
 def test_no_wake_lies_past_the_loops_end():
     booked = Timer(next=NOW + DAY)
     assert wait(job("paced", until=NOW + 90), HOUR) == 90
-    assert wait(job("tracker", schedule=Schedule("@every 1m", ZONE, NOW, NOW + 90)), HOUR) == 90
     assert wait(job("paced", booked, until=NOW), HOUR) is None
     assert [wait(job("paced", booked, {"rounds": n}, times=3), HOUR) for n in (2, 3)] == [HOUR, None]

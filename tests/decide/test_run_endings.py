@@ -128,10 +128,16 @@ def test_only_failures_in_the_same_words_share_a_notice():
 
 
 def test_a_loops_failures_share_a_notice_however_they_are_put():
-    cause = ended(round_of(job(), failed("error", "a"))).trouble
-    assert [card.topic for card in cards(round_of(job(), failed("error", "b")))] == ["failed"]
-    assert cards(round_of(job(), failed("error", "b"), troubles=(cause,))) == []
+    booked = job(timer=Timer(next=NOW + HOUR))
+    cause = ended(round_of(booked, failed("error", "a"))).trouble
+    assert [card.topic for card in cards(round_of(booked, failed("error", "b")))] == ["failed"]
+    assert cards(round_of(booked, failed("error", "b"), troubles=(cause,))) == []
     assert ended(round_of(job(profile="wide"), failed("error", "a"))).trouble != cause
+
+
+def test_a_failure_is_told_again_where_no_slot_would_repeat_it():
+    cause = ended(round_of(job(), failed("error"))).trouble
+    assert [card.cause for card in cards(round_of(job(), failed("error"), troubles=(cause,)))] == [cause]
 
 
 def test_the_fifth_failure_in_a_row_pauses_the_rule():

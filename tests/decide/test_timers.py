@@ -2,13 +2,13 @@
 
 import pytest
 
-from autoloop_core.decide.slots import after_check, at_rest, fire, first_timer, set_back
+from autoloop_core.decide.slots import after_check, at_rest, fire, first_timer, follow_rule, set_back
 from autoloop_core.model.card import Card
 from autoloop_core.model.config import Check
-from autoloop_core.model.facts import CauseCleared, LoopRemembered, LoopTimed, SlotsSkipped
-from autoloop_core.model.loop import Observation, Timer
+from autoloop_core.model.facts import CauseCleared, LoopRemembered, LoopSet, LoopTimed, SlotsSkipped
+from autoloop_core.model.loop import Loop, Observation, Timer
 from autoloop_core.model.schedule import Schedule
-from tests.decide.scenes import NOW, OPS, job
+from tests.decide.scenes import CONFIG, NOW, OPS, job, only
 from tests.support.world import DAY, HOUR, ZONE
 
 HOURLY = Schedule("0 * * * *", ZONE, NOW - 9 * DAY)
@@ -68,22 +68,22 @@ def test_an_added_round_is_neither_checked_nor_skipped_and_leaves_the_cadence():
 
 
 @pytest.mark.parametrize(
-    ("when", "before", "seen", "news"),
+    ("when", "before", "seen", "news", "shown"),
     [
-        (None, "mail", "mail", True),
-        (None, "mail", "", False),
-        ("changed", None, "a", False),
-        ("changed", "a", "a", False),
-        ("changed", "a", "b", True),
-        ("down", None, "up", False),
-        ("down", None, "down", True),
-        ("down", "down", "down", False),
-        ("down", "down", "up", True),
+        (None, "mail", "mail", True, "something new"),
+        (None, "mail", "", False, "nothing new"),
+        ("changed", None, "a", False, "nothing new"),
+        ("changed", "a", "a", False, "nothing new"),
+        ("changed", "a", "b", True, "something new"),
+        ("down", None, "up", False, "nothing new"),
+        ("down", None, "down", True, "down"),
+        ("down", "down", "down", False, "down"),
+        ("down", "down", "up", True, "something new"),
     ],
 )
-def test_a_check_starts_a_round_only_for_news(when, before, seen, news):
+def test_a_check_starts_a_round_only_for_news(when, before, seen, news, shown):
     firing = after_check(hourly(seen=before), Check(when=when), Observation(seen, "found"), OPS)
-    changes = {"checking": False, "seen": seen, "checked": "something new" if news else "nothing new"}
+    changes = {"checking": False, "seen": seen, "checked": shown}
     assert firing.decisions == [LoopRemembered("j1", changes), CauseCleared("check:j1")]
     assert firing.round == ({"check": "found"} if news else None)
 
@@ -107,6 +107,7 @@ INTERRUPTED = {"reason": "wrong branch"}
         (job("once"), BADLY, "stopped", None),
         (job("fixed"), WELL + BADLY, "finished", "loop_ended"),
         (job("paced", until=NOW), WELL + BADLY, "finished", "loop_ended"),
+        (job("tracker", schedule=HOURLY._replace(until=NOW)), WELL, "finished", "loop_ended"),
         (job("paced", memory=INTERRUPTED), ["stopped"], "finished", "loop_interrupted"),
         (job("paced"), WELL, "stopped", "loop_adrift"),
         (job("paced"), BADLY, "stopped", "loop_stopped"),
@@ -120,7 +121,17 @@ def test_a_loop_with_nothing_booked_does_not_stay_active(loop, outcomes, state, 
     for last in outcomes:
         details = {"rule": "j1", "reason": loop.memory.reason, "outcome": last}
         cards = [Card(topic, details, cause=cause, notify=OPS)] if topic else []
-        assert at_rest(loop, last, OPS, NOW) == [LoopTimed("j1", Timer(state)), *cards]
+        decisions = at_rest(loop, last, OPS, NOW)
+        assert only(LoopTimed | Card, decisions) == [LoopTimed("j1", Timer(state)), *cards]
+
+
+def test_a_single_round_that_could_not_be_checked_stops_and_keeps_its_notice():
+    unchecked = job("once", memory={"checked": "could not check"})
+    assert at_rest(unchecked, None, OPS, NOW) == [LoopTimed("j1", Timer("stopped"))]
+    assert at_rest(unchecked, "done", OPS, NOW) == [
+        LoopTimed("j1", Timer("finished")),
+        CauseCleared("check:j1"),
+    ]
 
 
 def test_a_wait_keeps_its_length_when_the_clock_goes_back():
@@ -132,3 +143,36 @@ def test_a_wait_keeps_its_length_when_the_clock_goes_back():
 def test_a_calendar_starts_anew_only_after_a_jump_of_over_a_day():
     assert set_back(hourly(NOW + HOUR), NOW, NOW - DAY) == Timer(next=NOW + HOUR)
     assert set_back(hourly(NOW + HOUR), NOW, NOW - DAY - 1) == Timer(next=NOW - DAY)
+
+
+def followed(spec, before=None, state="active", zone=ZONE):
+    existing = before and job(timer=Timer(state), schedule=before, mission=None)
+    return follow_rule("j1", spec, existing, CONFIG._replace(timezone=zone, notify=OPS), NOW)
+
+
+def test_a_rule_that_is_new_changed_or_back_in_the_file_starts_from_now():
+    loop = Loop("j1", "fixed", HOURLY._replace(start=NOW), runs_per_day=24)
+    started = [LoopSet(loop), NEXT_HOUR, CauseCleared("stopped:j1")]
+    assert followed(HOURLY.spec) == followed(HOURLY.spec, HOURLY, "archived") == started
+    assert followed(HOURLY.spec, HOURLY._replace(spec="@every 1d")) == started
+
+
+def test_a_rule_whose_schedule_is_as_it_was_keeps_its_place():
+    assert followed(" 0  * * * * ", HOURLY) == []
+
+
+def test_a_new_zone_moves_a_calendar_but_not_an_interval_or_a_finished_rule():
+    daily, interval = HOURLY._replace(spec="0 2 * * *"), HOURLY._replace(spec="@every 1d")
+    assert only(LoopTimed, followed(daily.spec, daily, zone="UTC")) == [NEXT_HOUR]
+    for before, state in ((interval, "active"), (daily, "finished")):
+        moved = Loop("j1", "fixed", before._replace(zone="UTC"))
+        assert followed(before.spec, before, state, "UTC") == [LoopSet(moved)]
+
+
+def test_a_rule_whose_time_has_passed_is_stopped_and_told_once():
+    spec = "@at 2027-03-01T09:00"
+    stored, timed, card = followed(spec)
+    assert (stored.loop.name, stored.loop.kind, timed) == ("j1", "once", LoopTimed("j1", Timer("stopped")))
+    error = "2027-03-01T09:00 has passed; give a time after 2027-03-10 10:00"
+    assert card == Card("loop_broken", {"rule": "j1", "error": error}, cause="stopped:j1", notify=OPS)
+    assert followed(spec, stored.loop.schedule, "stopped") == []
