@@ -107,9 +107,7 @@ def resume(log: Log, rule: str | None) -> None:
             record(log, pausing.on_resume(hold, rule, has_card, now))
         job = loops.get(log, rule) if rule else None
         if job and job.timer.state in ("stopped", "sleeping"):
-            book_round(
-                log, job._replace(timer=first_timer(job.loop, now) if job.loop.schedule else Timer()), now
-            )
+            book_round(log, job, now)
 
 
 def free_unused_agents(log: Log) -> None:
@@ -129,5 +127,7 @@ def lift_pause(log: Log, rule: str) -> None:
 
 def book_round(log: Log, job: Job, moment: float | None) -> None:
     """Wake a loop that had come to rest, and with `moment` book one more round."""
-    name = job.loop.name
-    record(log, [LoopTimed(name, Timer("active", job.timer.next, moment)), CauseCleared(f"stopped:{name}")])
+    name, following = job.loop.name, job.timer.next
+    if following is None and job.loop.schedule:
+        following = first_timer(job.loop, log.now).next
+    record(log, [LoopTimed(name, Timer("active", following, moment)), CauseCleared(f"stopped:{name}")])

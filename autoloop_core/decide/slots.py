@@ -79,7 +79,7 @@ def at_rest(job: Job, last: Outcome | None, notify: tuple[str, ...], now: float)
             return [LoopTimed(name, Timer("stopped"))]
         ended = [Card("loop_ended", details, notify=notify)] if loop.kind == "fixed" else []
         return [LoopTimed(name, Timer("finished")), CauseCleared(f"check:{name}"), *ended]
-    if past_its_end(job, now):
+    if past_its_end(job, now) or (loop.schedule and went_well and not schedule.is_once(loop.schedule)):
         return [LoopTimed(name, Timer("finished")), Card("loop_ended", details, notify=notify)]
     if job.memory.reason is not None and loop.kind == "paced":
         return [LoopTimed(name, Timer("finished")), Card("loop_interrupted", details, notify=notify)]
@@ -104,8 +104,7 @@ def set_back(job: Job, timed: float, now: float) -> Timer:
 
 def follow_rule(name: str, spec: str, job: Job | None, config: Config, now: float) -> Decisions:
     """The timer of a rule of the file. One whose schedule is as it was keeps its place in it."""
-    # Made from long ago, so that a time which has passed can still be compared.
-    written = schedule.make(spec, config.timezone, 0)
+    written = Schedule(schedule.tidy(spec), config.timezone, now)
     before = job.loop.schedule if job and job.timer.state != "archived" else None
     if job and before and before.spec == written.spec:
         if before.zone == written.zone:

@@ -140,3 +140,27 @@ def test_a_loop_with_no_schedule_takes_no_check_from_its_profile(world):
     world.configure(profiles=[rule("mail", check=Check(("fetch",)))])
     world.loop(kind="paced", profile="mail")
     assert world.start()
+
+
+def test_a_rule_counts_its_interval_from_when_it_is_read(world):
+    world.configure(scheduled("RRULE:FREQ=DAILY;INTERVAL=7;BYDAY=WE;BYHOUR=11"))
+    assert [(run.started - START) / HOUR for run in world.live(8 * DAY)] == [1, 169]
+
+
+def test_a_tracker_whose_schedule_has_run_out_ends_and_says_so(world):
+    world.loop("0 9 * * *", "tracker", times=2)
+    assert len(world.live(6 * DAY, lambda run: world.report(run, "nothing"))) == 2
+    assert (world.job()["state"], [card.title for card in world.cards()]) == (
+        "finished",
+        ["j1 has reached its end"],
+    )
+
+
+def test_an_extra_round_gives_a_stopped_loop_its_cadence_back(world):
+    world.configure(profiles=[rule("mail")])
+    world.loop("@every 1h", profile="mail")
+    world.configure()
+    world.live(HOUR)
+    world.configure(profiles=[rule("mail")])
+    jobs.reschedule(world.log, "j1", "now")
+    assert len(world.live(2 * HOUR)) == 3

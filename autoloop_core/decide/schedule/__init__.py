@@ -1,6 +1,6 @@
 """Schedules: making one from text, and when it fires. Times are seconds since the epoch."""
 
-from .making import make
+from .making import make, tidy
 from .slots import is_once, next_after, runs_per_day, shortest_gap, slots_between, upcoming
 from .zones import moment, moment_after
 
@@ -13,5 +13,6 @@ __all__ = [
     "runs_per_day",
     "shortest_gap",
     "slots_between",
+    "tidy",
     "upcoming",
 ]

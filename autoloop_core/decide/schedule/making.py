@@ -22,7 +22,7 @@ def make(spec: str, zone: str, now: float, until: str | None = None, times: int 
         raise BadInput(f"the present time is out of range; use the years {YEARS[0]} to {YEARS[-1]}")
     if times is not None and not 1 <= times <= MAX_TIMES:
         raise BadInput(f"a schedule cannot run {times} times; give 1 to {MAX_TIMES}, or an end date")
-    schedule = Schedule(_tidy(spec), zone, now)
+    schedule = Schedule(tidy(spec), zone, now)
     ends = [] if until is None else [_end(until, zone)]
     counts = [] if times is None else [times]
     parts = _checked_rule(schedule) if schedule.spec.startswith("RRULE:") else {}
@@ -39,7 +39,7 @@ def make(spec: str, zone: str, now: float, until: str | None = None, times: int 
     return schedule._replace(until=min(ends, default=None), times=min(counts, default=None))
 
 
-def _tidy(spec: str) -> str:
+def tidy(spec: str) -> str:
     if len(spec) > MAX_SPEC:
         raise BadInput(f"the schedule is {len(spec)} characters long; keep it within {MAX_SPEC}")
     text = " ".join(unicodedata.normalize("NFKC", spec).upper().split())
