@@ -152,5 +152,5 @@ def _refusal(reply: "httpx.Response", request: str, body: Doc) -> Exception:
         return Unauthorized("the forge refuses the token; make a new one, and store it where `token` points")
     if status >= 500 or status == 408:
         return Unavailable(f"the forge answers {status} for now")
-    fix = "check the repository's name and the token's rights"
+    fix = "check the source's `repos`, `url` and `api`, and the token's rights"
     return (Missing if status in (404, 410) else BadInput)(f"{request} got {status} ({said}); {fix}")
