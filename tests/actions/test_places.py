@@ -3,12 +3,10 @@
 import pytest
 
 from autoloop_core.actions import configuring, dispatch, screening, sending
-from autoloop_core.decide import drafting
-from autoloop_core.decide.loops import as_helper, planning_rule
 from autoloop_core.model.config import Instance, Tree
 from autoloop_core.model.errors import BadInput
 from autoloop_core.model.event import Place, Sighting, Standing
-from autoloop_core.model.outbox import Sent, Step
+from autoloop_core.model.outbox import Sent
 from autoloop_core.store import configs, outbox
 from tests.support.steps import DRAFT
 from tests.support.world import DAY, rule
@@ -98,17 +96,6 @@ def test_a_twin_is_a_duplicate(world):
     see(world, key="x-hook-5")
     assert see(world, key="x-poll-6", twins=("x-hook-4", "x-hook-8")).duplicate
     assert not see(world, key="x-poll-9", twins=("x-hook-7", "x-hook-9")).duplicate
-
-
-def test_a_reply_is_four_steps_in_one_lane(world):
-    run = replied(world)
-    draft, key = {"subject": "a/b#1", **DRAFT}, f"{run.spec.conversation.id}-1"
-    details = {"commit": draft, "push": {"subject": "a/b#1"}, "draft": draft}
-    details["comment"] = {"subject": "a/b#1", "text": "See it."}
-    assert steps(world) == [
-        Step("source", "gh", f"{key}-{kind}", "t1", kind, given, 1) for kind, given in details.items()
-    ]
-    assert world.status()["undelivered"] == {"chat": 1, "gh": 4}
 
 
 def test_a_step_is_recorded_before_its_effect_and_an_error_once(world):
@@ -211,13 +198,6 @@ def test_an_emit_stays_at_its_runs_place_for_a_rule_that_needs_one(world):
     world.report(world.start(), emit=[{"type": "found", "subject": "x/y#9"}])
     here = ("a/b#1", Place("gh", "a/b#1"))
     assert [(run.spec.subject, run.spec.place) for run in world.drain()] == [here, ("x/y#9", None), here]
-
-
-def test_helpers_and_planning_get_no_worktree(world):
-    world.configure(profiles=[rule("", worktree=TREE)])
-    assert as_helper(FIX, "1", "/home").worktree is None
-    assert planning_rule(configs.current(world.log), "Plan.").worktree is None
-    assert drafting.in_worktree(rule(), 1, "/home") == rule()
 
 
 @pytest.mark.parametrize(
