@@ -49,8 +49,11 @@ class _Dispatcher:
                 continue
 
     def fill(self) -> list[Run]:
-        while len(self.started) < self.free and self._start_one():
-            pass
+        while len(self.started) < self.free:
+            before = self.log.last_seq()
+            # A writer that claimed a folder may have been held since, which frees those who gave way to it.
+            if not self._start_one() and not (self.waiting and self.log.last_seq() != before):
+                break
         return self.started
 
     def _start_one(self) -> bool:

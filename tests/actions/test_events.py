@@ -163,3 +163,18 @@ def test_drop_discards_one_subject_or_all(world):
     assert world.look() == []
     with pytest.raises(BadInput, match="did you mean work"):
         steering.drop(world.log, "wrok", None)
+
+
+def test_a_writer_that_is_held_gives_up_its_claim_on_a_folder(world):
+    reader, writer = rule("r", {"type": ["r"]}, folder="/code"), rule("w", {"type": ["w"]}, "edit")
+    world.configure(reader, writer)
+    world.emit("w", "old")
+    old = world.ask(world.start())
+    writer = writer._replace(folder="/code", limits=Limits(runs_per_day=2))
+    world.configure(reader, writer)
+    world.emit("w", "new")
+    new = world.ask(world.start())
+    world.emit("r", "1")
+    world.start()
+    world.answer(new, 1), world.answer(old, 1), world.emit("r", "2")
+    assert world.start().spec.subject == "2"

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import count, product
 
-from hypothesis import HealthCheck, seed, settings
+from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
@@ -212,6 +212,8 @@ def explore(steps, first_seed):
         derandomize=False,
         database=None,
         deadline=None,
+        # Shrinking a history this long runs into its five-minute limit, and gains little.
+        phases=[Phase.generate],
         report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
     )
