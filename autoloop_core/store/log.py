@@ -62,7 +62,7 @@ class Log:
     def __init__(self, path: Path | str, clock: Callable[[], float] = time.time) -> None:
         self.path, self.clock = path, clock
         self.now = clock()
-        self.db = Database(sqlite3.connect(path, LOCK_WAIT_SECONDS), execute_plugins=False)
+        self.db = Database(sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS), execute_plugins=False)
         self.execute = self.db.conn.execute
         try:
             self._prepare()
