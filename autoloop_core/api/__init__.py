@@ -4,14 +4,15 @@ A plugin is a module with `AUTOLOOP_API = 1` and one or more hooks. The hooks on
 objects that their descriptors create do the work, in tasks that the core supervises.
 """
 
-from ..model.card import CardView
+from ..model.chat import Click, Clicked, Delivery, Message, Pace, Said
 from ..model.config import Access
 from ..model.errors import AutoloopError, BadInput, RateLimited, Unavailable
 from ..model.event import Event, Receipt, Sighting, Standing
 from ..model.outbox import Sent
-from ..model.plan import PlanRequest, Proposal
+from ..model.plan import KnownLoop, Order, OrderRequest, PlanRequest, Proposal
 from ..model.report import Draft
 from ..model.result import Failure, FailureKind, Result, Usage
+from ..text.fitting import fitted, plain
 from ..text.quoting import quoted
 from .agents import Agent, Exit, Turn
 from .context import Context
@@ -27,16 +28,23 @@ __all__ = [
     "Agent",
     "AutoloopError",
     "BadInput",
-    "CardView",
     "Checkout",
+    "Click",
+    "Clicked",
     "Context",
+    "Delivery",
     "Descriptor",
     "Draft",
     "Event",
     "Exit",
     "Failure",
     "FailureKind",
+    "KnownLoop",
+    "Message",
     "Notifier",
+    "Order",
+    "OrderRequest",
+    "Pace",
     "PlanRequest",
     "Planner",
     "Proposal",
@@ -44,6 +52,7 @@ __all__ = [
     "Receipt",
     "Request",
     "Result",
+    "Said",
     "Secret",
     "Sent",
     "Settings",
@@ -54,6 +63,8 @@ __all__ = [
     "Unauthorized",
     "Unavailable",
     "Usage",
+    "fitted",
     "hookimpl",
+    "plain",
     "quoted",
 ]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
+from ..model.chat import Click, Clicked, Said
 from ..model.errors import AutoloopError
 from ..model.event import Receipt, Sighting
 
@@ -36,3 +37,12 @@ class Context(Protocol):
 
         An error shows in `status` at once. `Unavailable` gets the card only after a quarter of an hour.
         """
+
+    async def hear(self, said: Said) -> None:
+        """Store a direct message, and return once it is on disk. Replies come through `send`.
+
+        Pass on every one, from anyone: the core deals with pairing, strangers, repeats and old commands.
+        """
+
+    async def click(self, click: Click) -> Clicked:
+        """Answer a question, and return once that is on disk. The core checks the person and the ticket."""

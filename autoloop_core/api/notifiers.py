@@ -1,12 +1,32 @@
-"""Notifiers carry cards to the person."""
+"""Notifiers carry cards to the person, and bring back answers and direct messages."""
 
 from abc import ABC, abstractmethod
 
-from ..model.card import CardView
+from ..model.chat import Delivery, Message, Pace
 from .context import Context
 
 
 class Notifier(ABC):
+    """One object serves `listen`, `send` and `update` side by side, so they can share a connection."""
+
+    converses = False
+    """Whether people write to it. Its cards then go to each paired person, and otherwise to its channel."""
+
+    pace = Pace(20, 60)
+    """The platform's rate limit, which the core keeps."""
+
     @abstractmethod
-    async def send(self, card: CardView, key: str, context: Context) -> None:
-        """Deliver a card, or raise. A delivery that is tried again has the same `key`."""
+    async def send(self, message: Message, delivery: Delivery, context: Context) -> str | None:
+        """Deliver a message, or raise. Give the platform's id for it where `update` or a reply can use one.
+
+        Whatever is raised, the message is tried again: after `RateLimited`, when that says.
+        """
+
+    async def update(self, sent: str, message: Message, context: Context) -> None:  # noqa: B027
+        """Show that a question has closed. `sent` is what `send` gave. `BadInput` means that it never can."""
+
+    async def listen(self, context: Context) -> None:  # noqa: B027
+        """Lasting work: pass what arrives to `context.hear` and `context.click`.
+
+        After an exception it is started again, with back-off, and also when the machine wakes from sleep.
+        """
