@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..decide import drafting, routing
+from ..model.config import Config
 from ..model.event import Queued
 from ..model.ids import event_id, run_id
 from ..model.run import Thread
@@ -71,13 +72,21 @@ def _event_view(event: events.Envelope) -> View:
     }
 
 
-def dry_run(log: Log, home: Home, source: str, given: Any, run: int | None) -> list[View]:
+def dry_run(
+    log: Log,
+    home: Home,
+    source: str,
+    given: Any,
+    run: int | None,
+    config: Config | None = None,
+    attributes: dict[str, list[str]] | None = None,
+) -> list[View]:
     """The rules that the events would start, each with the prompt of a first run. Nothing is stored."""
-    config = configs.current(log)
+    config = config or configs.current(log)
     origin, checked = screen(log, source, given, run)
     shown = []
     for event in checked:
-        for rule in routing.matching(config.rules, origin.source, event):
+        for rule in routing.matching(config.rules, origin.source, event, attributes):
             queued = [Queued(0, event.type, origin.depth, "")]
             spec = drafting.for_events(
                 Thread(0, rule.name, event.subject), rule, None, queued, fresh_conversation()

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from ..model.plan import Proposal
+    from ..model.schedule import Schedule
     from ..work.planning import Plan
 
     Planner = Callable[[str, Proposal | None], Plan]
@@ -142,19 +143,25 @@ def schedule(
     as_json: Json = False,
 ) -> None:
     """Show when a schedule fires next."""
-    from ..decide.schedule import make, moment, upcoming
     from ..model.calendar import local, stamp
     from ..store import configs
-    from ..system.zone import zone_named
     from ..text.cadence import describe
 
     if zone is None:
         with session() as here:
             config = configs.loaded(here.log)
         zone = config.timezone if config else None
+    timing, times = fire_times(spec, zone, now, number)
+    zone = timing.zone
+    lines = [describe(timing), *(f"  {local(when, zone):%a %Y-%m-%d %H:%M:%S %Z}" for when in times)]
+    show(as_json, [stamp(when, zone) for when in times], "\n".join(lines))
+
+
+def fire_times(spec: str, zone: str | None, now: str | None, number: int) -> "tuple[Schedule, list[float]]":
+    from ..decide.schedule import make, moment, upcoming
+    from ..system.zone import zone_named
+
     zone = zone_named(zone)
     present = moment(now, zone) if now else time.time()
     timing = make(spec, zone, present)
-    times = upcoming(timing, present, number)
-    lines = [describe(timing), *(f"  {local(when, zone):%a %Y-%m-%d %H:%M:%S %Z}" for when in times)]
-    show(as_json, [stamp(when, zone) for when in times], "\n".join(lines))
+    return timing, upcoming(timing, present, number)

@@ -26,6 +26,7 @@ MODULES = {
     "forges": ("screened", "admit", "worktrees"),
     "storage": ("verify", "rebuild", "backup", "restore"),
     "plugins": ("plugins",),
+    "mcp": ("mcp",),
 }
 
 

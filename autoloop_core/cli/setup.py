@@ -1,6 +1,6 @@
 """init, check and serve."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -28,26 +28,30 @@ def init(
 def check(as_json: Json = False) -> None:
     """Validate the configuration."""
     from ..host.config import reload
+
+    home = Home.find()
+    found = verdict(home, reload.read(home))
+    if as_json:
+        show(True, found, "")
+    else:
+        for note in found["notes"]:
+            say(f"Note: {note}", "yellow")
+    if found["problems"]:
+        raise BadInput(". ".join(found["problems"]))
+    if not as_json:
+        say(f"{home.config} is valid, with {count(len(found['rules']), 'rule')}.")
+
+
+def verdict(home: Home, content: bytes) -> dict[str, Any]:
     from ..host.config.compiler import compile_file
     from ..host.plugins import Plugins
 
-    home = Home.find()
-    rules: list[str] = []
-    notes: list[str] = []
     try:
-        config, problems, notes = compile_file(home, reload.read(home), Plugins())
-        rules = [rule.name for rule in config.rules]
+        config, problems, notes = compile_file(home, content, Plugins())
     except BadInput as error:
-        problems = [str(error)]
-    if as_json:
-        show(True, {"ok": not problems, "rules": rules, "problems": problems, "notes": notes}, "")
-    else:
-        for note in notes:
-            say(f"Note: {note}", "yellow")
-    if problems:
-        raise BadInput(". ".join(problems))
-    if not as_json:
-        say(f"{home.config} is valid, with {count(len(rules), 'rule')}.")
+        return {"ok": False, "rules": [], "problems": [str(error)], "notes": []}
+    rules = [rule.name for rule in config.rules]
+    return {"ok": not problems, "rules": rules, "problems": problems, "notes": notes}
 
 
 def serve() -> None:

@@ -30,10 +30,17 @@ class Plan(NamedTuple):
 
 
 class Planning:
-    def __init__(self, services: Services, config: Config, planner: str | None, profile: str | None) -> None:
+    def __init__(
+        self,
+        services: Services,
+        config: Config,
+        planner: str | None,
+        profile: str | None,
+        may_ask: bool = True,
+    ) -> None:
         self._services, self._config, self._profile = services, config, profile
         self._planners = (planner,) if planner else config.loops.planners
-        self._asked = False
+        self._may_ask, self._asked = may_ask, False
 
     async def plan(self, words: str, now: float, previous: Proposal | None = None) -> Plan:
         """With `previous`, the words correct that proposal."""
@@ -84,6 +91,8 @@ class Planning:
             raise Unavailable(describe(error)) from None
 
     async def _ask(self, prompt: str) -> str:
+        if not self._may_ask:
+            raise Unavailable("it needs an agent, and none is started here")
         writer, began, result = self._services.writer, trio.current_time(), None
         self._asked = True
         run = await writer.do(planning.start_run, prompt)
