@@ -13,22 +13,22 @@ from ..model.loop import SHELVED, Job, Loop
 from ..store import configs, loops, runs
 from ..store.log import Log
 from ..system.home import Home
-from ..text.loops import cadence, markdown
+from ..text.loops import cadence, markdown, over_limit
 from . import rules
 from .run_views import View, run_view
 
 _RECENT_RUNS = 200
 
 
-def definition(loop: Loop, rule: Rule | None, zone: str) -> View:
+def definition(loop: Loop, rule: Rule | None, config: Config) -> View:
     """What a plan and a loop both show."""
     shown: View = {
         "id": loop.name,
         "kind": loop.kind,
         "mission": loop.mission or (rule and rule.prompt),
         "schedule": loop.schedule and loop.schedule.spec,
-        "zone": loop.schedule.zone if loop.schedule else zone,
-        "cadence": cadence(loop, zone),
+        "zone": loop.schedule.zone if loop.schedule else config.timezone,
+        "cadence": cadence(loop, config.timezone, config.language),
         "runs_per_day": round(loop.runs_per_day, 2) if loop.schedule else None,
         "profile": loop.profile,
     }
@@ -54,13 +54,12 @@ def plan(log: Log, config: Config, loop: Loop, now: float) -> View:
     together = loops.live_totals(log)[1] + loop.runs_per_day
     needs = {"runs_per_day": together, "usd_per_day": together * (usual or 0)}
     needs["usd_per_month"] = 30 * needs["usd_per_day"]
-    return definition(loop, rule, config.timezone) | {
+    return definition(loop, rule, config) | {
         "next": [stamp(moment, config.timezone) for moment in times],
         "usd_per_run": usual,
         "usd_per_day": None if usual is None or not loop.runs_per_day else usual * loop.runs_per_day,
         "warnings": [
-            f"all loops together could come to about {need:.0f}, and {limit} is {getattr(limits, limit):g}; "
-            "work past it is held"
+            over_limit(limit, need, getattr(limits, limit), config.language)
             for limit, need in needs.items()
             if loop.runs_per_day and need > getattr(limits, limit)
         ],
@@ -83,10 +82,10 @@ def _summary(log: Log, config: Config, job: Job, daemon_is_running: bool) -> Vie
     name, zone = job.loop.name, config.timezone
     rule, latest, due = rules.find(log, config, name), runs.latest_of(log, name), job.timer.due
     state = job.timer.state if job.timer.state != "active" else rules.state_of(log, name, rule)
-    return definition(job.loop, rule, zone) | {
+    return definition(job.loop, rule, config) | {
         "state": state,
         "next": None if due is None else stamp(due, zone),
-        "last_run": latest and run_view(latest, zone, daemon_is_running),
+        "last_run": latest and run_view(latest, zone, daemon_is_running, config.language),
         "alert": job.memory.alert,
         "checked": job.memory.checked,
     }
@@ -99,7 +98,7 @@ def reading(log: Log, name: str, daemon_is_running: bool) -> View:
         trouble = runs.latest_trouble(log, name, _RECENT_RUNS)
         return _summary(log, config, job, daemon_is_running) | {
             "from_file": job.loop.mission is None,
-            "last_error": trouble and run_view(trouble, config.timezone, daemon_is_running),
+            "last_error": trouble and run_view(trouble, config.timezone, daemon_is_running, config.language),
             "notes": memory.notes,
             "answers": [settled._asdict() for settled in memory.answers],
             "rounds": memory.rounds,
@@ -115,7 +114,7 @@ def write_files(log: Log, home: Home, names: Iterable[str]) -> None:
         except (Damaged, BadInput):
             continue
         here, gone = ("archive", "active") if view["state"] in SHELVED else ("active", "archive")
-        _write(home.loops / here / f"{name}.md", markdown(view))
+        _write(home.loops / here / f"{name}.md", markdown(view, configs.current(log).language))
         (home.loops / gone / f"{name}.md").unlink(missing_ok=True)
         if view["kind"] == "tracker":
             write_findings(log, home, name)

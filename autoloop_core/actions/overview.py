@@ -23,7 +23,8 @@ def status(log: Log, daemon_is_running: bool) -> View:
         zone, queued = config.timezone, threads.queued_by_rule(log)
         under_way = [run_view(row, zone, daemon_is_running) for row in runs.running(log)]
         notes = (
-            (at, views.note(topic, details, zone)) for topic, at, details in holds.notes_since(log, now - DAY)
+            (at, views.note(topic, details, zone, config.language))
+            for topic, at, details in holds.notes_since(log, now - DAY)
         )
         return {
             "daemon": _daemon(log, daemon_is_running, now),
@@ -31,7 +32,7 @@ def status(log: Log, daemon_is_running: bool) -> View:
             "interrupted": [] if daemon_is_running else under_way,
             "queued": sum(queued.values()),
             "questions": [
-                views.card_view(card, zone)._asdict()
+                views.card_view(card, zone, config.language)._asdict()
                 for card in cards.open_of_kind(log, "question", MOST_LISTED)
             ],
             "open_questions": cards.count_open(log, "question"),
@@ -72,7 +73,7 @@ def _held(log: Log, config: Config, queued: dict[str, int]) -> list[View]:
     zone = config.timezone
     stored = [
         {
-            "why": views.hold_reason(hold.topic, hold.details, zone),
+            "why": views.hold_reason(hold.topic, hold.details, zone, config.language),
             "threads": count if hold.scope == "thread" else None,
             "until": stamp(hold.until, zone) if hold.until else None,
             "due": hold.due(log.clock()),
@@ -82,7 +83,7 @@ def _held(log: Log, config: Config, queued: dict[str, int]) -> list[View]:
     ]
     return stored + [
         {
-            "why": views.hold_reason("rule_gone", {"rule": name}, zone),
+            "why": views.hold_reason("rule_gone", {"rule": name}, zone, config.language),
             "threads": count,
             "until": None,
             "due": False,
@@ -129,17 +130,18 @@ def spending(log: Log, days: int) -> View:
 
 def card_list(log: Log, every: bool) -> list[CardView]:
     with log.reading():
-        zone = configs.current(log).timezone
+        config = configs.current(log)
         found = (
             cards.every(log)
             if every
             else cards.open_of_kind(log, "question") + cards.open_of_kind(log, "notice")
         )
-        return [views.card_view(card, zone) for card in found]
+        return [views.card_view(card, config.timezone, config.language) for card in found]
 
 
 def one_card(log: Log, number: int) -> CardView:
-    return views.card_view(cards.get(log, number), configs.current(log).timezone)
+    config = configs.current(log)
+    return views.card_view(cards.get(log, number), config.timezone, config.language)
 
 
 def run_list(log: Log, most: int, daemon_is_running: bool) -> list[View]:

@@ -13,7 +13,7 @@ from ..text.views import lateness
 View = dict[str, Any]
 
 
-def run_view(row: runs.Row, zone: str, daemon_is_running: bool) -> View:
+def run_view(row: runs.Row, zone: str, daemon_is_running: bool, language: str = "en") -> View:
     try:
         ending = codec.load(Ending, row.ending, f"run {run_id(row.id)}") if row.ending else None
     except Damaged as error:
@@ -34,7 +34,7 @@ def run_view(row: runs.Row, zone: str, daemon_is_running: bool) -> View:
         "conversation": row.conversation,
         "started": stamp(row.started, zone),
         "seconds": None if row.ended is None else round(max(0, row.ended - row.started), 3),
-        "late": lateness(row.late, row.missed),
+        "late": lateness(row.late, row.missed, language),
         "summary": ending and ending.summary,
         "failure": ending and ending.failure,
         "usage": ending and codec.plain(ending.usage),

@@ -50,7 +50,8 @@ def follow_file(log: Log, config: Config) -> None:
 
 
 def card_of(log: Log, step: Step) -> CardView:
-    return card_view(cards.get(log, step.details["card"]), configs.current(log).timezone)
+    config = configs.current(log)
+    return card_view(cards.get(log, step.details["card"]), config.timezone, config.language)
 
 
 def waiting_view(waiting: Waiting) -> View:

@@ -48,17 +48,19 @@ def loop_row(view: View) -> tuple[str, ...]:
 def read(name: Id, as_json: Json = False) -> None:
     """Show a loop: its mission, last run, last error and notes."""
     from ..actions.job_views import reading
+    from ..store import configs
 
     with session() as now:
-        show(as_json, reading(now.log, name, now.daemon), _print_loop)
+        language = configs.current(now.log).language
+        show(as_json, reading(now.log, name, now.daemon), lambda view: _print_loop(view, language))
 
 
-def _print_loop(view: View) -> None:
-    from ..text.loops import loop_rows, loop_sections
+def _print_loop(view: View, language: str) -> None:
+    from ..text.loops import loop_rows, loop_sections, loop_title
 
-    say(f"Loop {view['id']} ({view['kind']})", bold=True)
-    fields(loop_rows(view))
-    for title, text in loop_sections(view):
+    say(loop_title(view, language), bold=True)
+    fields(loop_rows(view, language))
+    for title, text in loop_sections(view, language):
         say(f"\n{title}", bold=True)
         indented(text, "  ")
 

@@ -2,10 +2,12 @@
 
 import time
 from typing import TYPE_CHECKING, Annotated, Any
+from unicodedata import normalize
 
 import typer
 
 from ..model.errors import AutoloopError, BadInput
+from ..text.catalogue import wording
 from .output import Json, fields, say, show
 from .session import Session, for_the_person, session
 
@@ -18,7 +20,9 @@ if TYPE_CHECKING:
     Planner = Callable[[str, Proposal | None], Plan]
 
 Now = Annotated[str | None, typer.Option("--now", metavar="TIME", help="Take this to be the present.")]
-_YES, _NOW, _NO = ("y", "yes", "はい", "好", "是"), ("r", "now"), ("", "n", "no", "いいえ", "不")
+_YES = ("y", "yes", "はい", "好", "好的", "是", "是的")
+_NOW = ("r", "now", "今すぐ", "立即", "现在")
+_NO = ("", "n", "no", "いいえ", "不", "否", "不要")
 
 
 def loop(
@@ -41,6 +45,8 @@ def loop(
         require_config(here.log)
         if not dry_run and configs.loaded(here.log) is None:
             raise BadInput("there is no configuration yet; run `autoloop init` first")
+        language = configs.current(here.log).language
+        says = wording(language).CONFIRMING
         plan_from = _planner(here, planner, profile, now)
         plan = plan_from(" ".join(words), None)
         plan = _starting_now(plan) if run_now else plan
@@ -50,25 +56,21 @@ def loop(
             raise BadInput("that --now has passed, and a loop cannot be made in the past; add --dry-run")
         asks = plan.proposal.confirm and not yes
         if not as_json:
-            _print_plan(plan.view)
+            _print_plan(plan.view, language)
         if dry_run or (asks and as_json):
-            return show(as_json, plan.view | {"created": False}, "Nothing was made.")
-        agreed = _confirmed(plan, plan_from) if asks else plan
+            return show(as_json, plan.view | {"created": False}, says["not_made"])
+        agreed = _confirmed(plan, plan_from, language) if asks else plan
         if agreed is None:
-            return say("Nothing was made.")
+            return say(says["not_made"])
         name = jobs.create(here.log, agreed.loop, agreed.proposal.start_now)
         job_views.write_files(here.log, here.home, [name])
-    down = (
-        ""
-        if here.daemon
-        else "The daemon is not running, so nothing will fire until you run `autoloop serve`."
-    )
+    down = "" if here.daemon else says["daemon_down"]
     made = plan.view | {
         "id": name,
         "created": True,
         "warnings": [*plan.view["warnings"], *filter(None, [down])],
     }
-    return show(as_json, made, f"Made {name}. {down}".strip())
+    return show(as_json, made, f"{says['made'].format(id=name)} {down}".strip())
 
 
 def _planner(here: Session, planner: str | None, profile: str | None, now: str | None) -> "Planner":
@@ -103,35 +105,37 @@ def _starting_now(plan: "Plan") -> "Plan":
     )
 
 
-def _print_plan(view: dict[str, Any]) -> None:
-    from ..text.loops import plan_rows
+def _print_plan(view: dict[str, Any], language: str) -> None:
+    from ..text.loops import plan_rows, plan_title
 
-    say(f"Plan for {view['id']} ({view['kind']})", bold=True)
-    fields(plan_rows(view))
+    say(plan_title(view, language), bold=True)
+    fields(plan_rows(view, language))
     for warning in view["warnings"]:
-        say(f"Warning: {warning}", "yellow")
+        say(wording(language).CONFIRMING["warning"].format(warning=warning), "yellow")
     say()
 
 
-def _confirmed(plan: "Plan", plan_from: "Planner") -> "Plan | None":
+def _confirmed(plan: "Plan", plan_from: "Planner", language: str) -> "Plan | None":
+    says = wording(language).CONFIRMING
     while True:
         try:
-            typed = input("Make it? y, n, now (yes, and run once at once), or say what to change: ").strip()
+            typed = input(says["prompt"]).strip()
         except EOFError:
             say()
             raise AutoloopError("nothing was made, since no answer came; confirm it, or give --yes") from None
-        if typed.lower() in _NO:
+        reply = normalize("NFKC", typed).lower().rstrip(".。!")
+        if reply in _NO:
             return None
-        if typed.lower() in (*_YES, *_NOW):
-            return _starting_now(plan) if typed.lower() in _NOW else plan
+        if reply in (*_YES, *_NOW):
+            return _starting_now(plan) if reply in _NOW else plan
         try:
             corrected = plan_from(typed, plan.proposal)
             if corrected.refusal:
                 raise BadInput(corrected.refusal)
         except AutoloopError as error:
-            say(f"The plan is as it was: {error}", "red")
+            say(says["unchanged"].format(error=error), "red")
         else:
-            _print_plan((plan := corrected).view)
+            _print_plan((plan := corrected).view, language)
 
 
 def schedule(
@@ -148,13 +152,17 @@ def schedule(
     from ..system.zone import zone_named
     from ..text.cadence import describe
 
+    language = "en"
     if zone is None:
         with session() as here:
-            config = configs.loaded(here.log)
-        zone = config.timezone if config else None
+            if config := configs.loaded(here.log):
+                zone, language = config.timezone, config.language
     zone = zone_named(zone)
     present = moment(now, zone) if now else time.time()
     timing = make(spec, zone, present)
     times = upcoming(timing, present, number)
-    lines = [describe(timing), *(f"  {local(when, zone):%a %Y-%m-%d %H:%M:%S %Z}" for when in times)]
+    lines = [
+        describe(timing, language),
+        *(f"  {local(when, zone):%a %Y-%m-%d %H:%M:%S %Z}" for when in times),
+    ]
     show(as_json, [stamp(when, zone) for when in times], "\n".join(lines))

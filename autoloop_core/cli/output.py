@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from ..text.terminal import one_line, safe
+from ..text.terminal import labelled, one_line, safe, width
 
 T = TypeVar("T")
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -34,10 +34,10 @@ def table(rows: Sequence[Sequence[Any]], head: Sequence[str] | None = None, inde
         [one_line("" if cell is None else str(cell), 300) for cell in row]
         for row in ([head] if head else []) + [*rows]
     ]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
     room = typer.get_terminal_size().columns - len(indent) - sum(widths[:-1]) - 2 * len(widths)
     for position, (*first, last) in enumerate(cells):
-        padded = [cell + " " * (width - _width(cell)) for cell, width in zip(first, widths, strict=False)]
+        padded = [cell + " " * (most - width(cell)) for cell, most in zip(first, widths, strict=False)]
         line = "  ".join([*padded, one_line(last, max(room, 20)) if sys.stdout.isatty() else last])
         say(indent + line.rstrip(), bold=bool(head) and position == 0)
 
@@ -45,15 +45,7 @@ def table(rows: Sequence[Sequence[Any]], head: Sequence[str] | None = None, inde
 def fields(rows: Sequence[tuple[str, str]]) -> None:
     """Labels and their values, which are never cut: the person may be about to agree to them."""
     for label, text in rows:
-        say(f"  {label:<12} {' '.join(text.split())}")
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
+        say(f"  {labelled(label, text)}")
 
 
 def indented(text: str, indent: str = "    ") -> None:

@@ -1,111 +1,136 @@
-"""A plan or a loop in words: the rows that a terminal shows, and its Markdown file."""
+"""A plan or a loop in words: the rows that a terminal or a chat shows, and its Markdown file."""
 
 from typing import Any
 
 from ..model.calendar import local
 from ..model.loop import Loop
-from .terminal import minute
-from .views import dollars
+from .catalogue import wording
+from .terminal import labelled, minute
+from .views import dollars, named
 
 View = dict[str, Any]
-_SELF_PACED = {"paced": "at its own pace, until it is done", "tracker": "at its own pace, with helpers"}
-_TELLS = {
-    "signal": "when there is something to tell; a monitor, when it breaks or recovers",
-    "always": "after every round",
-    "never": "only questions and failures",
-}
-_CHECKS = {
-    "down": "the agent runs only when {what} goes down or comes back",
-    "changed": "the agent runs only when {what} has changed",
-    None: "the agent runs only when `{what}` prints something",
-}
+Rows = list[tuple[str, str]]
 
 
-def cadence(loop: Loop, zone: str) -> str:
+def cadence(loop: Loop, zone: str, language: str) -> str:
     if loop.schedule:
         from .cadence import describe
 
-        return describe(loop.schedule)
-    until = f", at most until {local(loop.until, zone):%Y-%m-%d %H:%M} ({zone})" if loop.until else ""
-    return _SELF_PACED[loop.kind] + until + (f", at most {loop.times} rounds" if loop.times else "")
+        return describe(loop.schedule, language)
+    says = wording(language).LOOPS
+    until = f"{local(loop.until, zone):%Y-%m-%d %H:%M}" if loop.until else None
+    return _joined(
+        language,
+        says[loop.kind],
+        until and says["at_most_until"].format(moment=until, zone=zone),
+        says["at_most_rounds"].format(count=loop.times) if loop.times else None,
+    )
 
 
-def _setting_rows(view: View) -> list[tuple[str, str]]:
-    if "folder" not in view:
-        return [("agent", "the configuration no longer provides for this loop")]
-    model = f"model {view['model']}" if view["model"] else "its default model"
-    profile = f", profile {view['profile']}" if view["profile"] else ""
-    where = ", ".join(view["notify"]) or "`autoloop cards`"
-    return [
-        ("agent", f"{view['agent']}, {model}" if view["agent"] else "none is chosen yet"),
-        ("folder", view["folder"]),
-        ("permissions", f"{view['permissions']}, network {'on' if view['network'] else 'off'}{profile}"),
-        *([("check", _CHECKS[view["check"]["when"]].format_map(view["check"]))] if view["check"] else []),
-        ("results", f"in {where}: {_TELLS[view['tell']]}"),
-    ]
+def plan_title(view: View, language: str) -> str:
+    return wording(language).LOOPS["plan"].format(id=view["id"], kind=named(view["kind"], language))
 
 
-def plan_rows(view: View) -> list[tuple[str, str]]:
-    times = ", ".join(map(minute, view["next"]))
-    cost = "no earlier run to estimate from"
+def loop_title(view: View, language: str) -> str:
+    return wording(language).LOOPS["loop"].format(id=view["id"], kind=named(view["kind"], language))
+
+
+def over_limit(limit: str, need: float, cap: float, language: str) -> str:
+    return wording(language).LOOPS["over_limit"].format(limit=limit, need=f"{need:.0f}", cap=f"{cap:g}")
+
+
+def plan_rows(view: View, language: str) -> Rows:
+    says, times = wording(language).LOOPS, _joined(language, *map(minute, view["next"]))
+    cost = says["no_cost"]
     if view["usd_per_run"] is not None:
-        daily = f", {dollars(view['usd_per_day'])} a day" if view["usd_per_day"] is not None else ""
-        cost = f"about {dollars(view['usd_per_run'])} a run{daily}, going by this agent's recent runs"
-    per_day = "as many as it chooses" if view["runs_per_day"] is None else f"{view['runs_per_day']:g}"
-    return [
+        run, day = dollars(view["usd_per_run"]), view["usd_per_day"]
+        cost = says["cost" if day is None else "daily_cost"].format(run=run, day=dollars(day or 0))
+    per_day = says["own_number"] if view["runs_per_day"] is None else f"{view['runs_per_day']:g}"
+    rows = [
         ("mission", view["mission"]),
         ("when", view["cadence"]),
-        ("next", f"now, then {times}" if view["start_now"] and times else times or "now"),
-        ("runs a day", "one run in all" if view["kind"] == "once" else per_day),
+        (
+            "next",
+            says["now_then"].format(times=times) if view["start_now"] and times else times or says["now"],
+        ),
+        ("runs_per_day", says["one_run"] if view["kind"] == "once" else per_day),
         ("cost", cost),
-        *_setting_rows(view),
-        ("to stop", f"autoloop job archive {view['id']}"),
+        *_setting_rows(view, language),
+        ("to_stop", f"autoloop job archive {view['id']}"),
     ]
+    return _with_labels(rows, language)
 
 
-def _run_line(run: View | None) -> str:
-    if run is None:
-        return "none"
-    late = f", {run['late']}" if run["late"] else ""
-    return f"{run['id']}, {minute(run['started'])}{late}, {run['outcome'] or run['state']}"
-
-
-def loop_rows(view: View) -> list[tuple[str, str]]:
-    skipped = f", and {view['skipped_slots']} slots skipped" if view["skipped_slots"] else ""
+def loop_rows(view: View, language: str) -> Rows:
+    says, rounds, skipped = wording(language).LOOPS, view["rounds"], view["skipped_slots"]
     rows = [
-        ("state", view["state"]),
+        ("state", named(view["state"], language)),
         ("when", view["cadence"]),
-        ("next", minute(view["next"]) or "nothing is booked"),
-        *_setting_rows(view),
-        ("rounds", f"{view['rounds']}{skipped}"),
-        ("last check", view["checked"]),
+        ("next", minute(view["next"]) or says["unbooked"]),
+        *_setting_rows(view, language),
+        ("rounds", says["skipped"].format(rounds=rounds, skipped=skipped) if skipped else str(rounds)),
+        ("last_check", view["checked"] and named(view["checked"], language)),
         ("alert", view["alert"]),
-        ("last run", _run_line(view["last_run"])),
+        ("last_run", run_line(view["last_run"], language)),
     ]
-    return [(label, text) for label, text in rows if text]
+    return _with_labels(rows, language)
 
 
-def loop_sections(view: View) -> list[tuple[str, str]]:
+def loop_sections(view: View, language: str) -> Rows:
     error = view["last_error"]
     sections = [
         ("Mission", view["mission"]),
         ("Answers", "\n".join("{day}: {question} - {answer}".format_map(one) for one in view["answers"])),
         ("Last result", view["last_run"] and view["last_run"]["summary"]),
-        ("Last error", error and f"{_run_line(error)}\n{error['summary']}"),
+        ("Last error", error and f"{run_line(error, language)}\n{error['summary']}"),
         ("Notes", view["notes"]),
     ]
-    return [(title, text) for title, text in sections if text]
+    return _with_labels(sections, language)
 
 
-def markdown(view: View) -> str:
+def run_line(run: View | None, language: str) -> str:
+    if run is None:
+        return wording(language).LOOPS["no_run"]
+    ending = named(run["outcome"] or run["state"], language)
+    return _joined(language, run["id"], minute(run["started"]), run["late"], ending)
+
+
+def markdown(view: View, language: str) -> str:
     """Everything that an agent wrote is indented as code, so it stays text."""
-    name = view["id"]
-    if view["from_file"]:
-        change = f"Edit `[rules.{name}]` in config.toml."
-    else:
-        change = f"Use `autoloop job edit {name}`, and see `autoloop job --help` for pausing and archiving."
-    table = "\n".join(f"{label:<12} {' '.join(text.split())}" for label, text in loop_rows(view))
-    parts = [f"# Loop {name}", f"This file is written from the log, so changing it changes nothing. {change}"]
-    for title, text in [("Now", table), *loop_sections(view)]:
+    words = wording(language)
+    change = words.LOOPS["change_file" if view["from_file"] else "change_job"].format_map(view)
+    table = "\n".join(labelled(*row) for row in loop_rows(view, language))
+    parts = [
+        f"# {words.LOOPS['file_title'].format_map(view)}",
+        words.LOOPS["file_is_a_view"].format(change=change),
+    ]
+    for title, text in [(words.LABELS["Now"], table), *loop_sections(view, language)]:
         parts += [f"## {title}", "\n".join(f"    {line}" for line in text.splitlines())]
     return "\n\n".join(parts) + "\n"
+
+
+def _setting_rows(view: View, language: str) -> Rows:
+    says = wording(language).LOOPS
+    if "folder" not in view:
+        return [("agent", says["unprovided"])]
+    model = says["model" if view["model"] else "default_model"].format_map(view)
+    network = says["network_on" if view["network"] else "network_off"]
+    profile = view["profile"] and says["profile"].format_map(view)
+    where, check = _joined(language, *view["notify"]) or "`autoloop cards`", view["check"]
+    return [
+        ("agent", _joined(language, view["agent"], model) if view["agent"] else says["no_agent"]),
+        ("folder", view["folder"]),
+        ("permissions", _joined(language, named(view["permissions"], language), network, profile)),
+        ("check", check and says[f"check_{check['when'] or 'command'}"].format_map(check)),
+        ("results", says["results"].format(where=where, tell=says[f"tell_{view['tell']}"])),
+        ("urgent", says["urgent"] if view.get("urgent") else ""),
+    ]
+
+
+def _with_labels(rows: Rows, language: str) -> Rows:
+    """Rows that say nothing are left out."""
+    return [(wording(language).LABELS[key], text) for key, text in rows if text]
+
+
+def _joined(language: str, *parts: str | None) -> str:
+    return wording(language).PIECES["comma"].join(filter(None, parts))

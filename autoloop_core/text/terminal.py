@@ -4,6 +4,7 @@ import re
 
 # Control characters, direction overrides and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_LABEL_WIDTH = 12
 
 
 def safe(text: str) -> str:
@@ -17,3 +18,16 @@ def one_line(text: str, most: int = 100) -> str:
 
 def minute(stamp: str | None) -> str:
     return stamp[:16].replace("T", " ") if stamp else ""
+
+
+def width(text: str) -> int:
+    """The columns that text takes on a screen."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def labelled(label: str, text: str) -> str:
+    return f"{label}{' ' * (_LABEL_WIDTH - width(label))} {' '.join(text.split())}"

@@ -256,3 +256,35 @@ def test_a_restored_loop_waits_for_the_person(home):
     home.run("loop", "in 2 hours send the invoice", "--yes")
     home.run("backup", "copy.db")
     assert home.json("restore", "copy.db")["paused"]
+
+
+@pytest.mark.parametrize(
+    ("language", "yes", "planned", "read"),
+    [
+        (
+            "ja",
+            "ｙ",
+            [
+                "j1 のプラン（定期）",
+                "  スケジュール 毎分",
+                "  費用         ",
+                "警告：全ループ",
+                "作成しますか",
+            ],
+            "稼働中",
+        ),
+        (
+            "zh",
+            "是",
+            ["j1 的计划（定时）", "  时间         每分钟", "  智能体       ", "警告：所有循环", "要创建吗"],
+            "已启用",
+        ),
+    ],
+)
+def test_plans_and_loops_are_in_the_configured_language(home, language, yes, planned, read):
+    home.configure_stub(tables=FULL, top=f'language = "{language}"')
+    shown = home.run("loop", "every minute check staging", stdin=f"{yes}\n").stdout
+    assert [part for part in planned if part not in shown] == []
+    assert read in home.run("job", "read", "j1").stdout
+    assert read in (home.path / "loops/active/j1.md").read_text("utf-8")
+    assert [(job["kind"], job["state"]) for job in home.json("job", "list")] == [("fixed", "active")]

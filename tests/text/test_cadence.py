@@ -42,7 +42,7 @@ NOW = 1804640400.0  # Wednesday 2027-03-10T10:00 in Tokyo
     ],
 )
 def test_cadence(spec, words):
-    assert describe(Schedule(spec, "Asia/Tokyo", NOW)) == f"{words} (Asia/Tokyo)"
+    assert describe(Schedule(spec, "Asia/Tokyo", NOW), "en") == f"{words} (Asia/Tokyo)"
 
 
 @pytest.mark.parametrize(
@@ -55,4 +55,39 @@ def test_cadence(spec, words):
 )
 def test_ends_are_given_in_the_zone(until, times, words):
     schedule = Schedule("@every 1h", "Europe/Paris", NOW, until, times)
-    assert describe(schedule) == f"every hour (Europe/Paris), {words}"
+    assert describe(schedule, "en") == f"every hour (Europe/Paris), {words}"
+
+
+@pytest.mark.parametrize(
+    ("spec", "japanese", "chinese"),
+    [
+        ("@every 90m", "1時間30分ごと", "每1小时30分钟"),
+        ("@every 1d", "毎日", "每天"),
+        ("@in 30m", "2027-03-10（水）10:30 に1回", "2027-03-10（周三）10:30 运行一次"),
+        ("0 9 * * *", "毎日 09:00", "每天 09:00"),
+        ("30 9 * * 1-5", "平日 09:30", "周一至周五 09:30"),
+        ("0 9,18 * * 0,6", "毎週 土曜日・日曜日 09:00・18:00", "每周 星期六和星期日 09:00和18:00"),
+        ("0 9 * * 7", "毎週 日曜日 09:00", "每周 星期日 09:00"),
+        ("0 18 1,L * *", "毎月 1日・末日 18:00", "每月 1日和最后一天 18:00"),
+        ("0 18 LW * *", "毎月 最後の平日 18:00", "每月 最后一个工作日 18:00"),
+        ("0 9 * * 2#2,5L", "毎月 第2火曜日・最終金曜日 09:00", "每月 第2个星期二和最后一个星期五 09:00"),
+        ("0 0 1 4 *", "毎年 4月 1日 00:00", "每年 4月 1日 00:00"),
+        ("0 8 * 12 *", "毎年 12月 毎日 08:00", "每年 12月 每天 08:00"),
+        ("*/15 * * * *", "15分ごと", "每15分钟"),
+        ("5 * * * *", "毎時5分", "每小时的第5分"),
+        ("*/30 9-17 * * 1-5", "平日 09:00〜17:30 の間、30分ごと", "周一至周五 09:00 至 17:30，每30分钟"),
+        (
+            "RRULE:FREQ=WEEKLY;INTERVAL=2;DTSTART=20270319T090000",
+            "2027-03-19 から 2週間ごと 金曜日 09:00",
+            "自 2027-03-19 起 每2周 星期五 09:00",
+        ),
+    ],
+)
+def test_cadence_in_japanese_and_chinese(spec, japanese, chinese):
+    said = [describe(Schedule(spec, "Asia/Tokyo", NOW), language) for language in ("ja", "zh")]
+    assert said == [f"{japanese}（Asia/Tokyo）", f"{chinese}（Asia/Tokyo）"]
+
+
+@pytest.mark.parametrize("spec", ["0 9 13 * 5", "0 9 1-31 * 5", "0 9 */2 * 1", "*/7 * * * *"])
+def test_cron_that_words_would_blur_is_shown_as_it_is(spec):
+    assert f"`{spec}`" in describe(Schedule(spec, "Asia/Tokyo", NOW), "ja")
