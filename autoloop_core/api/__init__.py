@@ -19,7 +19,7 @@ from .context import Context
 from .hooks import API_VERSION, Descriptor, hookimpl
 from .notifiers import Notifier
 from .planners import Planner
-from .settings import Secret, Settings
+from .settings import Duration, Secret, Settings
 from .sources import Checkout, Request, Source, Unauthorized
 
 __all__ = [
@@ -35,6 +35,7 @@ __all__ = [
     "Delivery",
     "Descriptor",
     "Draft",
+    "Duration",
     "Event",
     "Exit",
     "Failure",

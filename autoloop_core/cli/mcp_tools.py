@@ -131,7 +131,7 @@ def dry_run_schedule(
     """When a schedule would fire next."""
     with _looking() as here:
         timing, times = fire_times(spec, zone or _config(here, None, Plugins()).timezone, now, count)
-    return {"cadence": describe(timing), "next": [stamp(when, timing.zone) for when in times]}
+    return {"cadence": describe(timing, "en"), "next": [stamp(when, timing.zone) for when in times]}
 
 
 def dry_run_loop(

@@ -13,6 +13,7 @@ from ..host.config import reload
 from ..host.context import Services
 from ..model.errors import AutoloopError, StorageTrouble
 from ..store import configs
+from ..system import installation
 from ..work.worktree.tree import Worktree
 from .listener import Listener
 
@@ -37,6 +38,7 @@ async def keep_time(
 async def _glance(services: Services, listener: Listener) -> None:
     writer, clock = services.writer, services.writer.log.clock
     content, ticked, told = None, trio.current_time(), listener.facts()
+    compiled_with = installed = services.plugins.stamp
     # trio's clock stands still during sleep and ignores the setting of the time, so the two drift apart.
     offset = clock() - trio.current_time()
     while True:
@@ -48,8 +50,10 @@ async def _glance(services: Services, listener: Listener) -> None:
         if abs(jump) > 1 or trio.current_time() - ticked >= TICK_SECONDS or told != listener.facts():
             ticked, told = trio.current_time(), listener.facts()
             await writer.insist(health.tick, told)
-        if (latest := reload.read(services.home)) != content:
-            content = await _reload(services, latest)
+        # pip takes a while, and removes before it installs, so its work counts once it has stood still.
+        settled = installed == (installed := installation.stamp())
+        if (latest := reload.read(services.home)) != content or (settled and installed != compiled_with):
+            content, compiled_with = await _reload(services, latest), services.plugins.stamp
 
 
 async def _reload(services: Services, content: bytes) -> bytes | None:
@@ -58,9 +62,13 @@ async def _reload(services: Services, content: bytes) -> bytes | None:
     await trio.sleep(0.1)
     if reload.read(home) != content:
         return None
-    if change := reload.pending_change(home, writer.log, content):
+    before = configs.file_state(writer.log)
+    if change := reload.pending_change(home, writer.log, content, services.plugins):
         await writer.insist(change)
-        logger.info("%s", configs.file_state(writer.log).error or "the configuration is reloaded")
+    if (after := configs.file_state(writer.log)) != before:
+        logger.info("%s", after.error or "the configuration is reloaded")
+    # A plugin may have been replaced under an unchanged configuration.
+    writer.bell.ring()
     return content
 
 

@@ -1,74 +1,87 @@
-"""The one place that calls pluggy. A plugin is imported only when it is asked for, and fails alone."""
+"""The installed plugins. One is imported only when it is asked for, and fails alone."""
 
-import inspect
-from collections import defaultdict
-from typing import Any, Literal, NamedTuple
+import importlib
+from collections import Counter, defaultdict
+from typing import Any
 
 import importlib_metadata
-import pluggy
 
-from ..api import API_VERSION, Descriptor, Settings, Source, hooks
+from ..api import Descriptor, Source
 from ..api.settings import suggestion
 from ..model.config import Instance
-from ..model.errors import AutoloopError, BadInput, Unavailable
+from ..model.errors import BadInput, Unavailable
+from ..system import installation
+from . import loading
+from .loading import PREFIXES, Plugin
+from .loading import Kind as Kind
+from .loading import describe as describe
+from .returns import checked_object
 
-Kind = Literal["source", "agent", "notifier", "planner"]
 GROUP = "autoloop.plugins"
-BUNDLE = "autoloop_plugins."
-_PREFIXES: dict[Kind, str] = {
-    "source": "source",
-    "agent": "agent",
-    "notifier": "notify",
-    "planner": "planner",
-}
 # One plugin provides many command-line agents, so it is asked for any that has no plugin of its own name.
-_MANY_AGENTS = "agent_cli"
-
-
-class Plugin(NamedTuple):
-    name: str
-    distribution: str | None
-    version: str | None
-    error: str | None
-    provides: dict[Kind, dict[str, Descriptor[Any]]]
-
-
-def describe(error: BaseException) -> str:
-    """One line on what a plugin raised."""
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
-    text = " ".join(str(error).split())[:500]
-    return text if isinstance(error, AutoloopError) else f"{type(error).__name__}: {text}"
+MANY_AGENTS = "agent_cli"
 
 
 class Plugins:
     def __init__(self) -> None:
+        self._scan(installation.stamp())
+        self._loaded: dict[str, Plugin] = {}
+        self._editions: dict[str, object] = {}
+        self.replaced: Counter[str] = Counter()  # how often each plugin's code has changed since the start
+        self.failing_since: dict[str, float] = {}  # by the name under which health is kept
+        self._sources: dict[str, tuple[object, Source]] = {}
+
+    def _scan(self, stamp: str) -> None:
+        self.stamp = stamp
         self._entries: dict[str, list[importlib_metadata.EntryPoint]] = defaultdict(list)
         for entry in importlib_metadata.entry_points(group=GROUP):
             self._entries[entry.name].append(entry)
-        self._loaded: dict[str, Plugin] = {}
-        self.failing_since: dict[str, float] = {}  # by the name under which health is kept
-        self._sources: dict[str, tuple[Instance, Source]] = {}
+
+    def refresh(self) -> None:
+        """Follow what has been installed or removed. A plugin that failed gets another try."""
+        if (stamp := installation.stamp()) == self.stamp:
+            return
+        before = self._entries
+        importlib.invalidate_caches()
+        self._scan(stamp)
+        for name, plugin in list(self._loaded.items()):
+            if plugin.error or self._edition(name) != self._editions[name]:
+                del self._loaded[name]
+                self.replaced[name] += 1
+                for entry in loading.outside(before[name]):
+                    loading.forget(entry)
+
+    def _edition(self, name: str) -> object:
+        """RECORD holds a hash of each file. The bundled plugins go with the core, and so with a restart."""
+        entries = loading.outside(self._entries.get(name, []))
+        return [(one.value, one.dist and (one.dist.version, one.dist.read_text("RECORD"))) for one in entries]
 
     def every(self) -> list[Plugin]:
         return [self.load(name) for name in sorted(self._entries)]
 
     def load(self, name: str) -> Plugin:
         if name not in self._loaded:
-            self._loaded[name] = _load(name, self._entries[name])
+            self._editions[name] = self._edition(name)
+            self._loaded[name] = loading.load(name, self._entries[name])
         return self._loaded[name]
 
     def provider(self, kind: Kind, use: str) -> str:
-        name = f"{_PREFIXES[kind]}_{use}"
-        return _MANY_AGENTS if kind == "agent" and name not in self._entries else name
+        name = f"{PREFIXES[kind]}_{use}"
+        return MANY_AGENTS if kind == "agent" and name not in self._entries else name
 
     def label(self, kind: Kind, instance: Instance) -> str:
         """The name under which an instance's health is kept."""
         return f"{self.provider(kind, instance.use)}:{instance.name}"
 
+    def is_bundled(self, kind: Kind, use: str) -> bool:
+        name = self.provider(kind, use)
+        if name not in self._entries or loading.outside(self._entries[name]):
+            return False
+        return name != MANY_AGENTS or use in self.load(name).provides.get(kind, ())
+
     def descriptor(self, kind: Kind, use: str) -> Descriptor[Any]:
         """Raises `BadInput` where no plugin provides it, and `Unavailable` where its plugin is broken."""
-        name, prefix = self.provider(kind, use), f"{_PREFIXES[kind]}_"
+        name, prefix = self.provider(kind, use), f"{PREFIXES[kind]}_"
         known = [entry.removeprefix(prefix) for entry in self._entries if entry.startswith(prefix)]
         if name in self._entries:
             plugin = self.load(name)
@@ -76,14 +89,19 @@ class Plugins:
                 raise Unavailable(f"plugin {name} failed to load: {plugin.error}")
             if use in plugin.provides[kind]:
                 return plugin.provides[kind][use]
+            if name != MANY_AGENTS:
+                raise Unavailable(f"plugin {name} describes no {kind} `{use}`; give its Descriptor that name")
             known = [*plugin.provides[kind], *(other for other in known if prefix + other != name)]
+        # No package is named, since one of a likely name on an index may be a stranger's.
+        install = installation.install_command("./FOLDER")
         raise BadInput(
-            f"no installed plugin provides the {kind} `{use}` ({prefix}{use}); {suggestion(use, known)}"
+            f"no installed plugin provides the {kind} `{use}` ({prefix}{use}); "
+            f"install it with `{install}`, or mend the name: {suggestion(use, known)}"
         )
 
     def ready_agents(self) -> dict[str, Descriptor[Any]]:
         """The built-in agents that need no settings, and so no entry in the file."""
-        provided = self.load(_MANY_AGENTS).provides.get("agent", {}) if _MANY_AGENTS in self._entries else {}
+        provided = self.load(MANY_AGENTS).provides.get("agent", {}) if MANY_AGENTS in self._entries else {}
         return {
             name: descriptor
             for name, descriptor in provided.items()
@@ -93,50 +111,17 @@ class Plugins:
     def create(self, kind: Kind, instance: Instance) -> Any:
         if instance.error:
             raise Unavailable(instance.error)
+        # A command may have compiled the instance with a plugin that this process has yet to see.
+        self.refresh()
         descriptor = self.descriptor(kind, instance.use)
-        return descriptor.create(descriptor.settings.model_validate(instance.settings))
+        return checked_object(kind, descriptor.create(descriptor.settings.model_validate(instance.settings)))
 
     def source(self, instance: Instance) -> Source:
         """The one object that serves a source's requests, its lasting task and its runs."""
-        if self._sources.get(instance.name, (None,))[0] != instance:
-            self._sources[instance.name] = (instance, self.create("source", instance))
+        if self._sources.get(instance.name, (None,))[0] != self._identity("source", instance):
+            made = self.create("source", instance)
+            self._sources[instance.name] = (self._identity("source", instance), made)
         return self._sources[instance.name][1]
 
-
-def _load(name: str, entries: list[importlib_metadata.EntryPoint]) -> Plugin:
-    # A plugin installed by itself takes the place of the bundled one.
-    outside = [entry for entry in entries if not entry.value.startswith(BUNDLE)]
-    entry = (outside or entries)[0]
-    distribution, version = (entry.dist.name, entry.dist.version) if entry.dist else (None, None)
-    try:
-        if len(outside) > 1:
-            rivals = " and ".join(rival.dist.name for rival in outside if rival.dist)
-            raise Unavailable(f"{rivals} both provide it; `pip uninstall` one of them")
-        return Plugin(name, distribution, version, None, _described(entry.load()))
-    except (Exception, SystemExit) as error:
-        return Plugin(name, distribution, version, describe(error), {})
-
-
-def _described(module: Any) -> dict[Kind, dict[str, Descriptor[Any]]]:
-    wanted = getattr(module, "AUTOLOOP_API", None)
-    if wanted != API_VERSION:
-        raise Unavailable(
-            f"its AUTOLOOP_API is {wanted}, and this autoloop has {API_VERSION}; upgrade the older"
-        )
-    # A manager for each plugin, since one hook that raises would lose the results of all the others.
-    manager = pluggy.PluginManager("autoloop")
-    manager.add_hookspecs(hooks)
-    manager.register(module)
-    manager.check_pending()
-    return {kind: _call(getattr(manager.hook, f"autoloop_{kind}s")) for kind in _PREFIXES}
-
-
-def _call(hook: pluggy.HookCaller) -> dict[str, Descriptor[Any]]:
-    if any(inspect.iscoroutinefunction(found.function) for found in hook.get_hookimpls()):
-        raise Unavailable(f"{hook.name} is async; a hook only describes, so make it a plain function")
-    descriptors = [descriptor for result in hook() for descriptor in result]
-    if not all(
-        isinstance(found, Descriptor) and issubclass(found.settings, Settings) for found in descriptors
-    ):
-        raise Unavailable(f"{hook.name} must return a list of Descriptor, each with a subclass of Settings")
-    return {descriptor.name: descriptor for descriptor in descriptors}
+    def _identity(self, kind: Kind, instance: Instance) -> object:
+        return instance, self.replaced[self.provider(kind, instance.use)]

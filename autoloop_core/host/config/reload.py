@@ -10,6 +10,7 @@ from ...model.errors import BadInput
 from ...model.version import __version__
 from ...store import configs
 from ...store.log import Log
+from ...system import installation
 from ...system.home import Home
 
 if TYPE_CHECKING:
@@ -30,20 +31,28 @@ def read(home: Home) -> bytes:
 def pending_change(
     home: Home, log: Log, content: bytes, plugins: "Plugins | None" = None
 ) -> Callable[[Log], None] | None:
-    """The action that brings the snapshot up to date. With `plugins`, an unchanged file is compiled too."""
+    """The action that brings the snapshot up to date. With `plugins`, an unchanged file is compiled too.
+
+    The digest of a file with a fault also covers what is installed, since a plugin may be all that it lacks.
+    """
     digest = sha256(__version__.encode() + content).hexdigest()[:32]
     seen = configs.file_state(log)
     if not content and seen.digest is None:
         return None
-    if plugins is None and seen.digest == digest and (seen.error or configs.loaded(log)):
+    known = seen.digest == digest or seen.digest == f"{digest} {installation.stamp()}"
+    if plugins is None and known and (seen.error or configs.loaded(log)):
         return None
     from ..plugins import Plugins
     from .compiler import compile_file
 
+    plugins = plugins or Plugins()
+    plugins.refresh()
     try:
-        config = compile_file(home, content, plugins or Plugins()).config
+        config = compile_file(home, content, plugins).config
     except BadInput as error:
-        return partial(configuring.reject, digest=digest, error=str(error))
+        return partial(configuring.reject, digest=f"{digest} {plugins.stamp}", error=str(error))
+    if any(one.error for one in (*config.agents, *config.sources, *config.notifiers, *config.planners)):
+        digest += f" {plugins.stamp}"
     return partial(configuring.adopt, digest=digest, config=config)
 
 
