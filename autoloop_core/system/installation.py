@@ -5,7 +5,6 @@ import shlex
 import sys
 from contextlib import suppress
 from hashlib import sha256
-from importlib.util import find_spec
 from pathlib import Path
 
 
@@ -40,8 +39,8 @@ def _by_pipx() -> bool:
 
 
 def _pip(verb: str) -> list[str]:
-    # uv puts no pip into the environments that it makes. `uv tool install --with` would drop other plugins.
-    if find_spec("pip") is None:
+    # `uv tool install --with` would drop the plugins that it does not name.
+    if Path(sys.prefix, "uv-receipt.toml").exists():
         return ["uv", "pip", verb, "--python", sys.executable]
     return [sys.executable, "-m", "pip", verb]
 
