@@ -5,7 +5,7 @@ from ..decide.cards import chosen, kept_with_mission, require_open, resumed_by
 from ..decide.ending import taken_up_anew
 from ..decide.telling import PROFILE
 from ..model.calendar import day_of
-from ..model.card import CardView, StoredCard
+from ..model.card import PROPOSALS, CardView, StoredCard
 from ..model.facts import CardClosed, FollowupSet, LimitRaised
 from ..store import cards, configs, holds, loops, runs
 from ..store.log import Log
@@ -38,6 +38,13 @@ def dismiss(log: Log, numbers: list[int] | None) -> list[int]:
 
 def _carry_out(log: Log, stored: StoredCard, choice: str) -> None:
     card, details = stored.card, stored.card.details
+    if card.topic == "test":
+        return
+    if card.topic in PROPOSALS:
+        from .proposing import settle
+
+        settle(log, stored, choice)
+        return
     if card.thread and card.run:
         if card.topic == "ask":
             log.append(resumed_by(stored, card.thread, card.run, choice))

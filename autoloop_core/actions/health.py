@@ -8,7 +8,7 @@ from ..decide.loops import PLANNING
 from ..model.card import Card
 from ..model.facts import Noted, PluginFailed, PluginRecovered
 from ..model.version import __version__
-from ..store import configs, holds, runs
+from ..store import cards, chats, configs, holds, runs
 from ..store.log import Log
 from .finishing import finish_abandoned
 from .recording import clear, record
@@ -80,4 +80,7 @@ def set_health(log: Log, name: str, error: str | None, quietly: bool = False) ->
         if error != before:
             log.append(PluginFailed(name, error) if error else PluginRecovered(name))
         if not error and owner not in map(owner_of, failed):
+            told = cards.open_with_cause(log, cause)
             clear(log, cause)
+            if told and chats.reached(log, told):
+                tell(log, "plugin_recovered", {"name": owner})

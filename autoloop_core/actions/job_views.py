@@ -42,6 +42,7 @@ def definition(loop: Loop, rule: Rule | None, config: Config) -> View:
         "permissions": rule.access.permissions,
         "network": rule.access.network or rule.access.permissions == "full",
         "tell": rule.tell,
+        "urgent": rule.urgent,
         "notify": list(rule.notify),
         "check": rule.check and {"what": check, "when": rule.check.when},
     }

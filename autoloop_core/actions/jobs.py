@@ -111,7 +111,9 @@ def edit(log: Log, name: str, spec: str | None, zone: str | None, notes: str | N
     """`chosen` are fields of the loop. An empty text gives a field back to the configuration."""
     with log.writing() as now:
         job, config = _own(log, name), configs.current(log)
-        changes: dict[str, Any] = {key: value or None for key, value in chosen.items() if value is not None}
+        changes: dict[str, Any] = {
+            key: None if value == "" else value for key, value in chosen.items() if value is not None
+        }
         if not changes and spec is None and zone is None and notes is None:
             raise BadInput("nothing is given to change; see `autoloop job edit --help`")
         # A model belongs to its agent, and a check to a mission that names its address.

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from ..decide.cards import first_due
 from ..model.card import Card
 from ..model.facts import CardClosed, CardOpened, CauseCleared, Fact, HoldLifted
-from ..store import cards, holds
+from ..store import cards, configs, holds, runs
 from ..store.log import Log
+from . import rules
 
 
 def record(log: Log, decisions: Iterable[Fact]) -> None:
@@ -29,4 +30,13 @@ def clear(log: Log, cause: str) -> None:
 
 def _open(log: Log, card: Card) -> None:
     if not (card.cause and cards.open_with_cause(log, card.cause)):
+        if card.notify and card.kind == "notice" and not card.urgent and configs.current(log).quiet:
+            card = card._replace(urgent=_is_urgent(log, card))
         log.append(CardOpened(log.next_id("cards"), card, first_due(card, log.now)))
+
+
+def _is_urgent(log: Log, card: Card) -> bool:
+    if card.run:
+        return runs.get(log, card.run).spec.rule.urgent
+    rule = rules.find(log, configs.current(log), card.details.get("rule", ""))
+    return bool(rule and rule.urgent)

@@ -3,7 +3,8 @@
 from difflib import get_close_matches
 from unicodedata import normalize
 
-from ..decide.loops import rule_of
+from ..decide.loops import rule_of, talk_rule
+from ..model.chat import TALK
 from ..model.config import Config, Rule
 from ..model.errors import BadInput, Damaged
 from ..model.loop import Job
@@ -16,6 +17,8 @@ def find(log: Log, config: Config, name: str) -> Rule | None:
     if rule := config.rule(name):
         return rule
     try:
+        if name == TALK:
+            return talk_rule(config)
         job = loops.get(log, name)
         return rule_of(job.loop, config) if job and job.loop.mission else None
     except (BadInput, Damaged):
@@ -24,7 +27,7 @@ def find(log: Log, config: Config, name: str) -> Rule | None:
 
 def require_rule(log: Log, name: str) -> None:
     known = [rule.name for rule in configs.current(log).rules]
-    if name not in known and not loops.get(log, name):
+    if name not in (*known, TALK) and not loops.get(log, name):
         close = get_close_matches(name.lower(), known, 1)
         fix = f"did you mean {close[0]}?" if close else "`autoloop status` lists the rules and loops"
         raise BadInput(f"there is no rule {name[:80]!r}; {fix}")

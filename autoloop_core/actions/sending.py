@@ -1,14 +1,12 @@
 """Recording the steps of the outbox, before and after their effects."""
 
 from ..decide import replying
-from ..model.card import CardView
 from ..model.config import Config
 from ..model.facts import RouteAdded, StepBegun, StepDone, StepFailed
 from ..model.ids import run_id
 from ..model.outbox import Sent, Step, Waiting
-from ..store import cards, configs, outbox, runs
+from ..store import outbox, runs
 from ..store.log import Log
-from ..text.views import card_view
 from .recording import record
 from .run_views import View
 
@@ -47,11 +45,6 @@ def follow_file(log: Log, config: Config) -> None:
     for step, _, _ in outbox.replies(log):
         if step.run and step.to not in names:
             give_up(log, step.run, f"the source {step.to} is no longer in the configuration")
-
-
-def card_of(log: Log, step: Step) -> CardView:
-    config = configs.current(log)
-    return card_view(cards.get(log, step.details["card"]), config.timezone, config.language)
 
 
 def waiting_view(waiting: Waiting) -> View:

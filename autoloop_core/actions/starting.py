@@ -5,7 +5,7 @@ from functools import partial
 from typing import Literal
 
 from ..decide import admission, drafting, limits, pausing
-from ..decide.loops import as_helper
+from ..decide.loops import as_helper, talk_rule
 from ..model.calendar import day_of, month_of
 from ..model.config import Config, Rule
 from ..model.errors import AutoloopError, StorageTrouble
@@ -84,6 +84,8 @@ class _Dispatcher:
         current = rules.find(self.log, self.config, thread.rule)
         if current and thread.source == HELPER_SOURCE:
             current = as_helper(current, thread.subject, self.config.loops.root)
+        if current and current.role == "talk":
+            current = talk_rule(self.config, thread.subject)
         current = current and drafting.in_worktree(current, thread.id, self.config.loops.root)
         # Most looks find the same rule still blocked, so that is asked before any event is read.
         if not thread.followup and not (current and self._has_room(current)):
@@ -133,6 +135,9 @@ class _Dispatcher:
             spec = drafting.for_events(thread, current, previous, queued, fresh_conversation())
         else:
             raise AutoloopError(f"the events that thread {thread.id} waits for are missing")
+        if spec.rule.role == "talk":
+            said = (events.whole(self.log, events.envelope(self.log, event)) for event in spec.events)
+            spec = drafting.talking(spec, said)
         spec = drafting.placed(spec, self._place(thread, spec))
         return spec._replace(language=self.config.language, round=self._round(thread, spec))
 

@@ -12,6 +12,9 @@ class Notifier(ABC):
     converses = False
     """Whether people write to it. Its cards then go to each paired person, and otherwise to its channel."""
 
+    has_buttons = False
+    """Whether its cards can be answered though nobody can write to it."""
+
     pace = Pace(20, 60)
     """The platform's rate limit, which the core keeps."""
 

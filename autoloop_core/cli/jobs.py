@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from ..model.errors import BadInput
 from ..text.terminal import minute, one_line
 from . import steering
 from .output import Json, fields, indented, say, show, table
@@ -157,6 +156,7 @@ def edit(
     model: str | None = None,
     profile: str | None = None,
     tell: Literal["signal", "always", "never"] | None = None,
+    urgent: Annotated[bool | None, typer.Option(help="Whether its notices pass quiet hours.")] = None,
     as_json: Json = False,
 ) -> None:
     """Change a loop, which keeps its memory. An empty agent, model or profile means the default."""
@@ -169,13 +169,12 @@ def edit(
         chosen = {"mission": mission, "agent": agent, "model": model, "profile": profile, "tell": tell}
         before = require_job(now.log, name).loop
         with now.log.writing():
-            jobs.edit(now.log, name, schedule, zone and zone_named(zone), notes, **chosen)
+            jobs.edit(now.log, name, schedule, zone and zone_named(zone), notes, urgent=urgent, **chosen)
             after = require_job(now.log, name).loop
             if (after.agent, after.profile) != (before.agent, before.profile):
                 from ..host.plugins import Plugins
-                from ..work.planning import fit
+                from ..work.planning import check_change
 
-                if refusal := fit(Plugins(), after, configs.current(now.log))[0]:
-                    raise BadInput(refusal)
+                check_change(Plugins(), before, after, configs.current(now.log))
         if before.check and not after.check and not as_json:
             say("The mission no longer names the checked address, so every slot now starts the agent.")

@@ -1,8 +1,8 @@
 """loop and schedule."""
 
 import time
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
-from unicodedata import normalize
 
 import typer
 
@@ -14,15 +14,13 @@ from .session import Session, for_the_person, session
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from ..host.context import Services
     from ..model.plan import Proposal
     from ..work.planning import Plan
 
     Planner = Callable[[str, Proposal | None], Plan]
 
 Now = Annotated[str | None, typer.Option("--now", metavar="TIME", help="Take this to be the present.")]
-_YES = ("y", "yes", "はい", "好", "好的", "是", "是的")
-_NOW = ("r", "now", "今すぐ", "立即", "现在")
-_NO = ("", "n", "no", "いいえ", "不", "否", "不要")
 
 
 def loop(
@@ -74,29 +72,17 @@ def loop(
 
 
 def _planner(here: Session, planner: str | None, profile: str | None, now: str | None) -> "Planner":
-    import trio
-
     from ..decide.schedule import moment
     from ..host.config.compiler import defaults
-    from ..host.context import Services
-    from ..host.plugins import Plugins
-    from ..host.secrets import Secrets
-    from ..host.writer import Writer
     from ..store import configs
     from ..work.planning import Planning
 
-    plugins = Plugins()
-    config = configs.loaded(here.log) or defaults(here.home, plugins)
+    async def plan(words: str, previous: "Proposal | None", services: "Services") -> "Plan":
+        config = configs.loaded(here.log) or defaults(here.home, services.plugins)
+        planning = Planning(services, config, planner, profile)
+        return await planning.plan(words, moment(now, config.timezone) if now else time.time(), previous)
 
-    async def plan(words: str, previous: "Proposal | None") -> "Plan":
-        writer = Writer(here.log)
-        planning = Planning(
-            Services(here.home, writer, plugins, Secrets(here.home.config.parent)), config, planner, profile
-        )
-        async with writer.running():
-            return await planning.plan(words, moment(now, config.timezone) if now else time.time(), previous)
-
-    return lambda words, previous: trio.run(plan, words, previous)
+    return lambda words, previous: here.run(partial(plan, words, previous))
 
 
 def _starting_now(plan: "Plan") -> "Plan":
@@ -116,6 +102,8 @@ def _print_plan(view: dict[str, Any], language: str) -> None:
 
 
 def _confirmed(plan: "Plan", plan_from: "Planner", language: str) -> "Plan | None":
+    from ..decide.chat import NO, NOW, confirmation
+
     says = wording(language).CONFIRMING
     while True:
         try:
@@ -123,11 +111,9 @@ def _confirmed(plan: "Plan", plan_from: "Planner", language: str) -> "Plan | Non
         except EOFError:
             say()
             raise AutoloopError("nothing was made, since no answer came; confirm it, or give --yes") from None
-        reply = normalize("NFKC", typed).lower().rstrip(".。!")
-        if reply in _NO:
-            return None
-        if reply in (*_YES, *_NOW):
-            return _starting_now(plan) if reply in _NOW else plan
+        reply = confirmation(typed) if typed else NO
+        if reply:
+            return None if reply == NO else _starting_now(plan) if reply == NOW else plan
         try:
             corrected = plan_from(typed, plan.proposal)
             if corrected.refusal:

@@ -21,6 +21,8 @@ MODULES = {
     "loop": ("loop", "schedule"),
     "jobs": ("job",),
     "cards": ("cards", "answer", "dismiss"),
+    "chat": ("chat", "acp"),
+    "reaching": ("pair", "test-card"),
     "history": ("runs", "why", "log"),
     "steering": ("stop", "retry", "drop", "pause", "resume"),
     "forges": ("screened", "admit", "worktrees"),
@@ -55,7 +57,7 @@ def build(wanted: str | None = None) -> typer.Typer:
     commands = {name: module for module, names in MODULES.items() for name in names}
     for name in [wanted] if wanted in commands else commands:
         members = vars(import_module(f"{__package__}.{commands[name]}"))
-        command = members.get(f"{name}_") or members[name]
+        command = members.get(f"{name}_") or members[name.replace("-", "_")]
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -1,15 +1,18 @@
 """What every command does around its action: find the home, catch up with the config, wake the daemon."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from ..model.errors import BadInput, StorageTrouble
 from ..system.home import Home
 
 if TYPE_CHECKING:
+    from ..host.context import Services
     from ..store.log import Log
+
+T = TypeVar("T")
 
 
 class Session:
@@ -23,6 +26,19 @@ class Session:
         from ..store import configs
 
         return configs.current(self.log).timezone
+
+    def run(self, job: "Callable[[Services], Awaitable[T]]") -> T:
+        """Do async work with what the daemon would give it."""
+        import trio
+
+        from ..host.context import Services
+
+        async def serve() -> T:
+            services = Services.of(self.home, self.log)
+            async with services.writer.running():
+                return await job(services)
+
+        return trio.run(serve)
 
     def if_down(self, what: str) -> str:
         return "" if self.daemon else f" The daemon is not running, so {what} once you run `autoloop serve`."

@@ -12,8 +12,6 @@ from ..actions.keeping import open_log
 from ..host.config import reload
 from ..host.context import Services
 from ..host.plugins import Plugins
-from ..host.secrets import Secrets
-from ..host.writer import Writer
 from ..model.errors import StorageTrouble
 from ..store import configs
 from ..store.log import Log
@@ -25,6 +23,7 @@ from .clock import keep_time
 from .dispatcher import Dispatcher
 from .listener import Listener
 from .loop_files import keep_loop_files
+from .notifiers import reroute
 from .supervisor import Supervisor
 
 logger = logging.getLogger("autoloop")
@@ -37,7 +36,7 @@ def serve(home: Home) -> None:
             change(log)
         reload.require_config(log)
         _recover(home, log)
-        services = Services(home, Writer(log), plugins, Secrets(home.config.parent))
+        services = Services.of(home, log, plugins)
         listener = Listener(services)
         listener.bind(configs.current(log).http)
         trio.run(_run, services, listener)
@@ -61,6 +60,7 @@ async def _run(services: Services, listener: Listener) -> None:
                 tasks.start_soon(dispatcher.run)
                 tasks.start_soon(Supervisor(services, listener).run)
                 tasks.start_soon(keep_loop_files, services)
+                tasks.start_soon(reroute, services)
                 await tasks.start(keep_time, services, listener)
                 tasks.start_soon(_hear_wake_ups, services)
                 logger.info("serving %s", services.home.data)

@@ -13,7 +13,8 @@ from ..host.plugins import describe
 from ..model.config import Config, Instance
 from ..store import configs, holds
 from .listener import Listener
-from .outbox import send_cards, send_replies
+from .notifiers import converse, listen, send_cards
+from .replies import send_replies
 from .vetting import vet
 
 LISTENER = "listener"
@@ -62,7 +63,11 @@ class Supervisor:
             for part, job in (("outbox", send_replies), ("vetting", vet)):
                 wanted[f"{label('source', source)} ({part})"] = (source, partial(job, self._services, source))
         for notifier in config.notifiers:
-            wanted[label("notifier", notifier)] = (notifier, partial(send_cards, self._services, notifier))
+            wanted[label("notifier", notifier)] = (notifier, partial(listen, self._services, notifier))
+            # A plugin that cannot be made is named once.
+            for part, job in () if notifier.error else (("outbox", send_cards), ("chat", converse)):
+                name = f"{label('notifier', notifier)} ({part})"
+                wanted[name] = (notifier, partial(job, self._services, notifier))
         if config.http:
             wanted[LISTENER] = (config.http, partial(self._listener.serve, config.http))
         return wanted

@@ -16,7 +16,13 @@ async def vet(services: Services, instance: Instance) -> None:
     def pending() -> set[Hashable]:
         return {found.event for found in unverified(services.writer.log, instance.name)}
 
-    await persist(services, instance, "trust", pending, partial(_ask, services, instance))
+    await persist(
+        services,
+        PluginContext(services, "source", instance),
+        "trust",
+        pending,
+        partial(_ask, services, instance),
+    )
 
 
 async def _ask(services: Services, instance: Instance) -> None:

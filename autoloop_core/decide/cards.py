@@ -1,6 +1,6 @@
 """The life of a card: reminders, expiry and answers. The first answer wins, and silence is none."""
 
-from ..model.card import Card, StoredCard
+from ..model.card import PROPOSALS, Card, StoredCard
 from ..model.errors import BadInput
 from ..model.facts import CardClosed, CardReminded, Fact, FollowupSet, LoopRemembered
 from ..model.ids import card_id
@@ -13,10 +13,15 @@ DAY = 86400
 REMINDER_GAPS = (DAY, 2 * DAY, 4 * DAY)
 KEPT_ANSWERS = 10
 RESULT_LIFETIME = 7 * DAY
+# No work waits for these, and a plan's times go stale.
+_PASSING = (*PROPOSALS, "test")
+PASSING_LIFETIME = 3600
 
 
 def first_due(card: Card, now: float) -> float | None:
     """A notice with a cause closes when that clears. One that only tells a result expires."""
+    if card.topic in _PASSING:
+        return now + PASSING_LIFETIME
     if card.kind == "question":
         return now + REMINDER_GAPS[0]
     return None if card.cause else now + RESULT_LIFETIME
@@ -25,7 +30,7 @@ def first_due(card: Card, now: float) -> float | None:
 def when_due(stored: StoredCard, now: float) -> Fact:
     if stored.card.topic == "damaged":
         return CardReminded(stored.id, (), None)
-    if stored.card.kind == "notice":
+    if stored.card.kind == "notice" or stored.card.topic in _PASSING:
         return CardClosed(stored.id, "expired")
     gaps = REMINDER_GAPS[stored.reminders + 1 :]
     return CardReminded(stored.id, stored.card.notify, now + gaps[0] if gaps else None)

@@ -3,11 +3,11 @@
 A run that continues another keeps that run's agent, model and folder, and never gets wider access.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
 from ..model.config import LEVELS, Access, Rule
-from ..model.event import Place, Queued
+from ..model.event import Event, Place, Queued
 from ..model.ids import card_id
 from ..model.run import Conversation, Followup, Run, RunSpec, Thread
 
@@ -48,6 +48,10 @@ def for_followup(
         followup=followup,
         outside=False,
     )
+    if followup.answer and followup.answer.chat:
+        # Whoever replies in a chat waits there for the outcome, which other events have no part in.
+        told = rule._replace(tell="always", notify=(followup.answer.chat,), urgent=True)
+        spec, queued = spec._replace(rule=told), ()
     if followup.purpose != "answer" or followup.answer is None:
         return spec
     joining = queued[: max(0, rule.limits.events_per_run - len(spec.events))]
@@ -57,6 +61,12 @@ def for_followup(
         depth=max([spec.depth, *(event.depth for event in joining)]),
         chain=card_id(followup.answer.card),
     )
+
+
+def talking(spec: RunSpec, said: Iterable[Event]) -> RunSpec:
+    """The person's own words are the task, and no limit on outside events holds them."""
+    words = "\n\n".join(event.data["text"] for event in said)
+    return spec._replace(rule=spec.rule._replace(prompt=words), outside=False)
 
 
 def in_worktree(rule: Rule, thread: int, root: str) -> Rule:

@@ -5,8 +5,10 @@ Only a report can make a run done. Every path without one is bounded, and ends w
 
 from ..model.card import Card
 from ..model.event import RUN_SOURCE
-from ..model.facts import Decisions, EventRefused, FollowupSet, HoldPlaced, RunEnded
+from ..model.facts import Decisions, EventRefused, FollowupSet, HoldPlaced, RunEnded, StepQueued
 from ..model.hold import Hold
+from ..model.ids import run_id
+from ..model.outbox import line_to
 from ..model.report import Report, Unreadable
 from ..model.result import Failure, Result
 from ..model.run import Ending, Followup, Purpose, Run
@@ -56,6 +58,9 @@ def _tally(scene: Scene, ending: Ending, verdict: Verdict) -> Decisions:
         return [RunEnded(run.id, ending, 0 if ending.succeeded else scene.failures)]
     # Being blocked is no failure, but a loop would pay for it again at every slot.
     counts = ending.outcome != "blocked" or scene.job is not None
+    if run.spec.rule.role == "talk":
+        # Each was started by the person, who waits to hear of it.
+        return [RunEnded(run.id, ending, 0), *telling.trouble(scene, ending, None)]
     failures, cause = scene.failures + counts, telling.trouble_cause(scene, ending)
     decisions: Decisions = [RunEnded(run.id, ending, failures, cause), *telling.trouble(scene, ending, cause)]
     if counts and failures >= MAX_FAILURES:
@@ -92,7 +97,19 @@ def _verdict(scene: Scene) -> Verdict:
     if result.failure:
         return _failed(scene, result.failure)
     report = read_report(result.text, run.spec.rule)
+    if run.spec.rule.role == "talk":
+        return _talked(run, result.text, report)
     return _reported(scene, report) if isinstance(report, Report) else _unreported(scene, result.text, report)
+
+
+def _talked(run: Run, text: str, report: Report | Unreadable) -> Verdict:
+    """Talk is asked for no report, since nothing acts on it. One that comes anyway is read for its words."""
+    if isinstance(report, Report):
+        text = "\n".join((report.summary, *(report.ask[:2] if report.ask else ()))).strip() or text
+    if not (said := shortened(text)):
+        return Verdict("failed", "the agent said nothing")
+    line = line_to(run.spec.subject, f"{run.started:.0f}-{run_id(run.id)}", said)
+    return Verdict("done", said, decisions=(StepQueued(line),))
 
 
 def _reported(scene: Scene, report: Report) -> Verdict:

@@ -8,10 +8,11 @@ from typing import Literal
 from unicodedata import normalize
 from urllib.parse import urlsplit
 
-from ..model.config import Check, Config, LoopKind, Rule
+from ..model.chat import TALK
+from ..model.config import Access, Check, Config, LoopKind, Rule
 from ..model.errors import BadInput
 from ..model.loop import MAX_MISSION, Loop
-from ..model.plan import Proposal
+from ..model.plan import Order, Proposal
 from ..model.schedule import Schedule
 from . import schedule
 from .admission import writes
@@ -22,11 +23,11 @@ PLANNING = "(planning)"
 PLANNING_SECONDS = 180
 
 
-def check_against_words(proposal: Proposal, words: str, previous: Proposal | None) -> None:
+def check_against_words(proposal: Proposal | Order, words: str, previous: Proposal | None) -> None:
     """Only the person chooses these, so a planner may give none that the words do not hold."""
     said = normalize("NFKC", words).lower()
     for field in ("agent", "model", "profile", "watch"):
-        value = getattr(proposal, field)
+        value = getattr(proposal, field, None)
         if value and value != getattr(previous, field, None) and normalize("NFKC", value).lower() not in said:
             raise BadInput(
                 f"the planner chose the {field} {value[:80]!r}, which the request does not name; name it"
@@ -37,7 +38,7 @@ def loop_from(proposal: Proposal, name: str, config: Config, now: float) -> Loop
     zone, kind = proposal.zone or config.timezone, proposal.kind
     loop = Loop(
         name, kind, None, proposal.mission, proposal.agent, proposal.model, proposal.profile, proposal.tell
-    )
+    )._replace(urgent=proposal.urgent or None)
     if proposal.schedule and kind != "paced":
         loop = with_schedule(
             loop, schedule.make(proposal.schedule, zone, now, proposal.until, proposal.times), config
@@ -109,6 +110,8 @@ def rule_of(loop: Loop, config: Config) -> Rule:
         folder=base.folder or str(root / "work" / loop.name),
         access=base.access._replace(readable=base.access.readable + findings),
         tell=loop.tell or base.tell,
+        notify=(loop.chat,) if loop.chat else base.notify,
+        urgent=base.urgent if loop.urgent is None else loop.urgent,
         resume=loop.kind in ("paced", "tracker"),
         kind=loop.kind,
         check=loop.check or (base.check if loop.schedule else None),
@@ -134,3 +137,12 @@ def planning_rule(config: Config, prompt: str) -> Rule:
     rule = rule_of(Loop(PLANNING, "once", mission=prompt), config)
     limits = rule.limits._replace(timeout=min(rule.limits.timeout, PLANNING_SECONDS))
     return rule._replace(role="planning", kind=None, limits=limits, worktree=None)
+
+
+def talk_rule(config: Config, chat: str | None = None) -> Rule:
+    """Ordinary talk can read the loops' files and change nothing, whatever loops themselves may do."""
+    rule, root = rule_of(Loop(TALK, "once", chat=chat), config), PurePath(config.loops.root)
+    access = Access("read", rule.access.network, (*rule.access.readable, str(root / "loops")))
+    return rule._replace(
+        role="talk", kind=None, access=access, env={}, emits=(), resume=True, urgent=True, worktree=None
+    )

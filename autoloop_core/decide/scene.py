@@ -42,4 +42,8 @@ def about(run: Run, **more: Any) -> dict[str, Any]:
     rule = run.spec.rule
     mission = " ".join(rule.prompt.split())
     label = mission if len(mission) <= 40 else mission[:39] + "…"
-    return {"rule": rule.name, "subject": label if rule.kind else run.spec.subject, **more}
+    return {
+        "rule": rule.name,
+        "subject": label if rule.kind or rule.role == "talk" else run.spec.subject,
+        **more,
+    }

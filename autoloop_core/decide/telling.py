@@ -38,7 +38,7 @@ def trouble_cause(scene: Scene, ending: Ending) -> str:
     return f"{ending.outcome}:{scene.run.spec.rule.name}:{detail}"
 
 
-def trouble(scene: Scene, ending: Ending, cause: str) -> list[Card]:
+def trouble(scene: Scene, ending: Ending, cause: str | None) -> list[Card]:
     """A blocked loop is offered the local profiles."""
     run, job = scene.run, scene.job
     # A cadence would tell it again at every slot.

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import trio
 
-from ..actions import health, intake, screening
+from ..actions import health, hearing, intake, screening
+from ..model.chat import Click, Clicked, Said
 from ..model.config import Instance
 from ..model.errors import AutoloopError, BadInput, Unavailable
 from ..model.event import Receipt, Sighting
 from ..store import holds
+from ..store.log import Log
 from ..system.home import Home
 from . import http
 from .plugins import Kind, Plugins, describe
@@ -30,6 +32,10 @@ class Services(NamedTuple):
     writer: Writer
     plugins: Plugins
     secrets: Secrets
+
+    @classmethod
+    def of(cls, home: Home, log: Log, plugins: Plugins | None = None) -> "Services":
+        return cls(home, Writer(log), plugins or Plugins(), Secrets(home.config.parent))
 
 
 class PluginContext:
@@ -71,3 +77,10 @@ class PluginContext:
             # It is told once for as long as it lasts.
             plugins.failing_since[name] = math.inf
             await writer.insist(health.tell_failure, name, cause)
+
+    async def hear(self, said: Said) -> None:
+        await self._services.writer.do(hearing.hear, self._name, said)
+
+    async def click(self, click: Click) -> Clicked:
+        converses = self._services.plugins.notifier(self._instance).converses
+        return await self._services.writer.do(hearing.click, self._name, click, converses)

@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple
 import importlib_metadata
 import pluggy
 
-from ..api import API_VERSION, Descriptor, Settings, Source, hooks
+from ..api import API_VERSION, Descriptor, Notifier, Settings, Source, hooks
 from ..api.settings import suggestion
 from ..model.config import Instance
-from ..model.errors import AutoloopError, BadInput, Unavailable
+from ..model.errors import AutoloopError, BadInput, Unavailable, first_of
 
 Kind = Literal["source", "agent", "notifier", "planner"]
 GROUP = "autoloop.plugins"
@@ -35,8 +35,7 @@ class Plugin(NamedTuple):
 
 def describe(error: BaseException) -> str:
     """One line on what a plugin raised."""
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
+    error = first_of(error)
     text = " ".join(str(error).split())[:500]
     return text if isinstance(error, AutoloopError) else f"{type(error).__name__}: {text}"
 
@@ -48,7 +47,7 @@ class Plugins:
             self._entries[entry.name].append(entry)
         self._loaded: dict[str, Plugin] = {}
         self.failing_since: dict[str, float] = {}  # by the name under which health is kept
-        self._sources: dict[str, tuple[Instance, Source]] = {}
+        self._kept: dict[tuple[Kind, str], tuple[Instance, Any]] = {}
 
     def every(self) -> list[Plugin]:
         return [self.load(name) for name in sorted(self._entries)]
@@ -98,9 +97,17 @@ class Plugins:
 
     def source(self, instance: Instance) -> Source:
         """The one object that serves a source's requests, its lasting task and its runs."""
-        if self._sources.get(instance.name, (None,))[0] != instance:
-            self._sources[instance.name] = (instance, self.create("source", instance))
-        return self._sources[instance.name][1]
+        source: Source = self._one("source", instance)
+        return source
+
+    def notifier(self, instance: Instance) -> Notifier:
+        notifier: Notifier = self._one("notifier", instance)
+        return notifier
+
+    def _one(self, kind: Kind, instance: Instance) -> Any:
+        if self._kept.get((kind, instance.name), (None,))[0] != instance:
+            self._kept[kind, instance.name] = (instance, self.create(kind, instance))
+        return self._kept[kind, instance.name][1]
 
 
 def _load(name: str, entries: list[importlib_metadata.EntryPoint]) -> Plugin:

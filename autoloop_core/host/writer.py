@@ -1,6 +1,7 @@
 """The one task that writes the log. Whatever is waiting goes into one transaction, and one fsync."""
 
 import logging
+import math
 import sqlite3
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -9,13 +10,14 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 import trio
 
 from ..actions import health
-from ..model.errors import StorageTrouble
+from ..model.errors import StorageTrouble, first_of
 from ..store.log import LOCK_WAIT_SECONDS, Locked, Log
 
 P = ParamSpec("P")
 T = TypeVar("T")
 _LOCK_WAIT_SECONDS = 5
 _RETRY_SECONDS = 1
+_GLANCE_SECONDS = 0.1
 logger = logging.getLogger("autoloop")
 
 
@@ -28,6 +30,26 @@ class Bell:
     def ring(self) -> None:
         rung, self.next = self.next, trio.Event()
         rung.set()
+
+    def changes(self) -> "_Changes":
+        """For `async for`: once at first, and again after any ring."""
+        return _Changes(self)
+
+
+class _Changes:
+    """A flood of events rings at every commit, and must not pay for a look at each."""
+
+    def __init__(self, bell: Bell) -> None:
+        self._bell, self._rung, self._looked = bell, trio.Event(), -math.inf
+        self._rung.set()
+
+    def __aiter__(self) -> "_Changes":
+        return self
+
+    async def __anext__(self) -> None:
+        await trio.sleep_until(self._looked + _GLANCE_SECONDS)
+        await self._rung.wait()
+        self._rung, self._looked = self._bell.next, trio.current_time()
 
 
 class _Job(Generic[T]):
@@ -57,7 +79,7 @@ class Writer:
                 yield
                 nursery.cancel_scope.cancel()
         except BaseExceptionGroup as group:
-            raise group.exceptions[0] from None
+            raise first_of(group) from None
         finally:
             self.log.execute(f"pragma busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
 

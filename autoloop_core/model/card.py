@@ -3,6 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 CardState = Literal["open", "answered", "dismissed", "cleared", "expired"]
+PROPOSALS = ("plan", "order")  # the topics of what a chat asks to have confirmed
 
 
 class Card(NamedTuple):
@@ -19,6 +20,7 @@ class Card(NamedTuple):
     run: int | None = None
     thread: int | None = None  # the thread that waits for the answer
     notify: tuple[str, ...] = ()
+    urgent: bool = False
 
     @property
     def kind(self) -> Literal["question", "notice"]:

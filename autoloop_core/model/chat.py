@@ -2,6 +2,21 @@
 
 from typing import Literal, NamedTuple
 
+TERMINAL, EDITOR = "(terminal)", "(editor)"
+LOCAL = (TERMINAL, EDITOR)  # these stand where a notifier's name would, and a command serves them
+TALK = "(chat)"  # the rule of ordinary talk
+CHAT_SOURCE = "chat"
+
+
+def chat_of(notifier: str, person: str | None) -> str:
+    """Where a message goes: a notifier's channel, or one person on it."""
+    return notifier if person is None else f"{notifier}:{person}"
+
+
+def parts_of(chat: str) -> tuple[str, str | None]:
+    notifier, colon, person = chat.partition(":")
+    return notifier, person if colon else None
+
 
 class Message(NamedTuple):
     """Its words come from agents and events, so all of them must be shown as plain text.

@@ -72,9 +72,10 @@ class Rule(NamedTuple):
     schedule: str | None = None  # as the file gives it
     check: Check | None = None
     helper_model: str | None = None
-    role: Literal["work", "helper", "planning"] = "work"
+    role: Literal["work", "helper", "planning", "talk"] = "work"
     worktree: Tree | None = None
     reply: tuple[str, ...] = ()
+    urgent: bool = False
 
 
 class Loops(NamedTuple):
@@ -103,6 +104,7 @@ class Config(NamedTuple):
     language: str = "en"
     loops: Loops = Loops()
     hosts: tuple[str, ...] = ()  # the sources whose subjects are places
+    quiet: tuple[int, ...] = ()  # the minutes of the day at which quiet hours begin and end
 
     def rule(self, name: str) -> Rule | None:
         return next((rule for rule in self.rules if rule.name == name), None)

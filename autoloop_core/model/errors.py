@@ -35,3 +35,9 @@ class RateLimited(Unavailable):
 
 class Damaged(AutoloopError):
     """One stored record cannot be read. Everything that does not need it goes on."""
+
+
+def first_of(error: BaseException) -> BaseException:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from .card import Card, CardState
+from .chat import Said
 from .config import Config
 from .event import Event, Origin, Standing
 from .hold import Hold, Scope
@@ -143,6 +144,16 @@ class StepDone(NamedTuple):
     to: str
     key: str
     sent: Sent
+    card: int | None = None
+
+
+class StepForwarded(NamedTuple):
+    """It goes to these in place of `to`. With none, it is dropped."""
+
+    via: Via
+    to: str
+    key: str
+    destinations: tuple[str, ...]
 
 
 class StepAbandoned(NamedTuple):
@@ -150,6 +161,33 @@ class StepAbandoned(NamedTuple):
     to: str
     key: str
     error: str
+
+
+class Paired(NamedTuple):
+    chat: str
+    name: str
+
+
+class Unpaired(NamedTuple):
+    chat: str
+
+
+class Heard(NamedTuple):
+    chat: str
+    said: Said
+
+
+class Attended(NamedTuple):
+    """`heard` is the place of that fact in the log."""
+
+    heard: int
+
+
+class Focused(NamedTuple):
+    """From here on, "it" in the chat means this loop."""
+
+    chat: str
+    loop: str
 
 
 class HoldPlaced(NamedTuple):
@@ -235,6 +273,12 @@ KINDS: dict[str, type[Fact]] = {
     "step.failed": StepFailed,
     "step.done": StepDone,
     "step.abandoned": StepAbandoned,
+    "step.forwarded": StepForwarded,
+    "person.paired": Paired,
+    "person.unpaired": Unpaired,
+    "chat.heard": Heard,
+    "chat.attended": Attended,
+    "chat.focused": Focused,
     "hold.placed": HoldPlaced,
     "hold.lifted": HoldLifted,
     "limit.raised": LimitRaised,

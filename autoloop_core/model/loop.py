@@ -42,6 +42,8 @@ class Loop(NamedTuple):
     until: float | None = None  # the ends of a loop that has no schedule to hold them
     times: int | None = None
     runs_per_day: float = 0
+    urgent: bool | None = None
+    chat: str | None = None  # where it was made, and where its cards go
 
 
 class Timer(NamedTuple):

@@ -2,7 +2,18 @@
 
 from typing import Any, Literal, NamedTuple
 
-StepKind = Literal["card", "commit", "push", "draft", "comment"]
+StepKind = Literal[
+    "question",
+    "notice",
+    "alarm",  # a notice that quiet hours do not hold
+    "update",  # of a question that has closed
+    "line",  # of chat
+    "commit",
+    "push",
+    "draft",
+    "comment",
+]
+CARD_KINDS: tuple[StepKind, ...] = ("question", "notice", "alarm")
 Via = Literal["notifier", "source"]
 
 
@@ -27,12 +38,17 @@ class Waiting(NamedTuple):
 
 
 class Sent(NamedTuple):
-    """What a step made: a commit, or a post whose `subject` now leads to the run's thread."""
+    """What a step made: a commit, a message, or a post whose `subject` now leads to the run's thread."""
 
     subject: str | None = None
     link: str | None = None
     commit: str | None = None
+    message: str | None = None
 
 
 def thread_lane(thread: int) -> str:
     return f"t{thread}"
+
+
+def line_to(chat: str, key: str, text: str) -> Step:
+    return Step("notifier", chat, key, chat, "line", {"text": text})

@@ -23,10 +23,13 @@ Stop = Literal["stop", "pause"]
 
 
 class Answer(NamedTuple):
+    """With `chat`, the card was a result and no question, and this is the person's reply to it there."""
+
     card: int
     title: str
     text: str
     answer: str
+    chat: str | None = None
 
 
 class Followup(NamedTuple):

@@ -71,3 +71,8 @@ def notes_since(log: Log, moment: float) -> list[tuple[str, float, dict[str, Any
     """The latest note of each topic."""
     rows = log.execute("select topic, at, details from notes where at > ? order by at", (moment,))
     return [(topic, at, json.loads(details)) for topic, at, details in rows]
+
+
+def noted_at(log: Log, topic: str) -> float | None:
+    found: float | None = log.value("select at from notes where topic = ?", topic)
+    return found

@@ -123,6 +123,14 @@ class Log:
             raise trouble(error) from error
 
     @contextmanager
+    def rehearsing(self) -> Iterator[None]:
+        """What is written inside is undone."""
+        with self.writing():
+            self.execute("savepoint rehearsal")
+            yield
+            self.execute("rollback to rehearsal")
+
+    @contextmanager
     def reading(self) -> Iterator[float]:
         """One consistent view across several queries."""
         with self.db.atomic():

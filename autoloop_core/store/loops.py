@@ -87,3 +87,9 @@ def agents_chosen(log: Log) -> list[tuple[str | None, str | None]]:
         f"""select distinct json_extract(loop, '$.agent'), json_extract(loop, '$.profile') from loops
         where {LIVE} and not from_file and json_valid(loop)"""
     ).fetchall()
+
+
+def newest(log: Log, most: int) -> list[str]:
+    """So many of the live ones, and then those of all that changed last."""
+    live = log.column(f"select name from loops where {LIVE} order by made desc limit ?", most)
+    return live + log.column("select name from loops order by changed desc limit ?", most)

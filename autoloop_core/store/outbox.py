@@ -1,9 +1,12 @@
 """Queries on the outbox."""
 
 import json
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
-from ..model.outbox import Sent, Step, Via, Waiting, thread_lane
+from ..model.chat import LOCAL, parts_of
+from ..model.outbox import Sent, Step, StepKind, Via, Waiting, thread_lane
 from .log import Log
 
 
@@ -34,7 +37,36 @@ def of_run(log: Log, run: int) -> list[Waiting]:
 
 
 def counts(log: Log) -> dict[str, int]:
-    return dict(log.execute("select name, count(*) from outbox group by name"))
+    """By notifier or source. An update only repeats what has been delivered."""
+    found = Counter[str]()
+    for name, count in log.execute("select name, count(*) from outbox where kind != 'update' group by name"):
+        found[parts_of(name)[0]] += count
+    return {name: count for name, count in found.items() if name not in LOCAL}
+
+
+def chats(log: Log) -> list[str]:
+    """Those that something waits for. The recursion hops in the index, so a long queue costs nothing."""
+    return log.column(
+        """with recursive found (chat) as (
+            select min(name) from outbox where via = 'notifier'
+            union all
+            select (select min(name) from outbox where via = 'notifier' and name > chat)
+            from found where chat not null
+        )
+        select chat from found where chat not null"""
+    )
+
+
+def oldest(log: Log, chat: str, kinds: Sequence[StepKind], most: int) -> list[Step]:
+    of_kind = "select * from (select rowid, queued from outbox where via = 'notifier' and name = ?1"
+    each = " union all ".join(f"{of_kind} and kind = '{kind}' order by queued limit ?2)" for kind in kinds)
+    found = _read(log, f"rowid in (select rowid from ({each})) order by queued, key limit ?2", chat, most)
+    return [waiting.step for waiting in found]
+
+
+def latest_queued(log: Log, chat: str) -> int | None:
+    found: int | None = log.value("select max(queued) from outbox where via = 'notifier' and name = ?", chat)
+    return found
 
 
 def kinds_owed(log: Log, thread: int) -> list[str]:
@@ -49,3 +81,7 @@ def ended(log: Log, run: int) -> list[tuple[str, Sent, str | None]]:
 
 def made_commit(log: Log, commit: str) -> bool:
     return bool(log.value("select 1 from replies where made = ?", commit))
+
+
+def of_lane(log: Log, lane: str) -> list[Waiting]:
+    return _read(log, "lane = ?", lane)

@@ -123,3 +123,13 @@ def usual_cost(log: Log, agent: str, among: int) -> float | None:
         agent,
     )
     return found
+
+
+def latest_in_conversation(log: Log, run: int) -> int:
+    return int(
+        log.value(
+            """select max(later.id) from runs given join runs later using (rule, conversation)
+            where given.id = ?1 and later.id >= ?1""",
+            run,
+        )
+    )

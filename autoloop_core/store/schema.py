@@ -42,6 +42,11 @@ PROJECTIONS = {
         opened real, due real, reminders integer default 0, answer text, card text)""",
     "outbox": """(via text, name text, key text, lane text, kind text, details text, run integer,
         queued integer, begun integer default 0, error text, primary key (via, name, key))""",
+    "deliveries": """(seq integer primary key, card integer, chat text, key text, message text, at real)""",
+    "people": """(chat text primary key, name text, since real) without rowid""",
+    "inbox": """(id integer primary key, chat text, key text, at real, said text)""",
+    "chats": """(chat text primary key, wrote integer default 0, loop text,
+        focused integer default 0) without rowid""",
     "replies": """(seq integer primary key, run integer, kind text, link text, made text, error text)""",
     "screened": """(event integer primary key, actor text, state text, at real)""",
     "leads": """(source text, subject text, thread integer,
@@ -82,6 +87,12 @@ create index cards_by_cause on cards (cause) where cause is not null;
 create index cards_by_run on cards (run) where run is not null;
 create index cards_due on cards (due) where due is not null;
 create index outbox_by_lane on outbox (lane);
+create index outbox_by_kind on outbox (via, name, kind, queued);
+create index deliveries_by_card on deliveries (card);
+create index deliveries_by_chat on deliveries (chat);
+create index deliveries_by_message on deliveries (message) where message is not null;
+create unique index inbox_by_key on inbox (chat, key);
+create index inbox_waiting on inbox (id) where said is not null;
 create index replies_by_run on replies (run);
 create index replies_by_commit on replies (made) where made is not null;
 create index screened_unverified on screened (event) where state = 'unverified';

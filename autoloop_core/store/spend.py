@@ -3,7 +3,7 @@
 from ..model.calendar import month_of
 from ..model.hold import Spend, Used
 from .log import Log
-from .projections import ALL_RULES
+from .projections.work import ALL_RULES
 
 
 def of(log: Log, period: str, rule: str = ALL_RULES) -> Spend:

@@ -56,7 +56,7 @@ def plan_rows(view: View, language: str) -> Rows:
         ("runs_per_day", says["one_run"] if view["kind"] == "once" else per_day),
         ("cost", cost),
         *_setting_rows(view, language),
-        ("to_stop", f"autoloop job archive {view['id']}"),
+        ("to_stop", view.get("to_stop") or f"autoloop job archive {view['id']}"),
     ]
     return _with_labels(rows, language)
 

@@ -79,7 +79,7 @@ def test_a_card_waits_for_its_notifier_and_a_failure_shows_no_secret(home):
         home,
         "notifier",
         "file",
-        f"""    async def send(self, card, key, context):
+        f"""    async def send(self, card, delivery, context):
         import json, os
         secret = await context.secret("env:HOOK")
         if not os.path.exists({str(sent)!r}):

@@ -4,6 +4,7 @@ import tomllib
 from typing import NamedTuple
 
 from ...api.settings import refuse_unknown_keys
+from ...model.chat import CHAT_SOURCE
 from ...model.config import Config, Instance, Limits, Listen
 from ...model.errors import BadInput
 from ...model.event import CLI_SOURCE, RUN_SOURCE
@@ -73,12 +74,12 @@ def _compile(home: Home, file: ConfigFile, plugins: Plugins) -> Compiled:
     agents, sources, notifiers = (tuple(instances.values()) for instances in parts.instances.values())
     http = Listen(file.http.host, file.http.port) if file.http else None
     config = Config(rules, agents, sources, notifiers, notify, limits, http, zone, file.language, loops)
-    return Compiled(config._replace(hosts=hosts(parts)), parts.problems, parts.notes)
+    return Compiled(config._replace(hosts=hosts(parts), quiet=file.quiet), parts.problems, parts.notes)
 
 
 def _check_sources(parts: Parts) -> None:
     for name in parts.file.sources:
-        if name in (CLI_SOURCE, RUN_SOURCE, SCHEDULE_SOURCE, HELPER_SOURCE, QUESTION_SOURCE):
+        if name in (CLI_SOURCE, RUN_SOURCE, SCHEDULE_SOURCE, HELPER_SOURCE, QUESTION_SOURCE, CHAT_SOURCE):
             raise BadInput(f"sources.{name}: that source is built in; choose another name")
         if getattr(parts.made.get(("source", name)), "needs_listener", False) and not parts.file.http:
             parts.problems.append(f"sources.{name}: nothing listens for it; add an [http] table")

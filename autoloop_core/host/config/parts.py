@@ -32,8 +32,12 @@ class Parts:
         return instances[name]
 
     def notifiers(self, names: list[str]) -> tuple[str, ...]:
+        """Entries with the same settings lead to the same place, which gets each card once."""
         with at("notify"):
-            return tuple(dict.fromkeys(self.named("notifier", name).name for name in names))
+            places: dict[str, str] = {}
+            for one in (self.named("notifier", name) for name in names):
+                places.setdefault(one.name if one.error else repr((one.use, one.settings)), one.name)
+            return tuple(places.values())
 
     def check_fit(self, place: str, instance: Instance, access: Access) -> None:
         if agent := self.made.get(("agent", instance.name)):

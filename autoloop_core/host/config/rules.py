@@ -88,6 +88,7 @@ class RuleCompiler:
             check=table.check,
             helper_model=table.helper_model,
             worktree=worktree,
+            urgent=table.urgent,
         )
 
     def _scheduled(self, rule: Rule, spec: str) -> Rule:

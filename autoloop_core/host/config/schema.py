@@ -100,6 +100,15 @@ def _command(value: Any, otherwise: str = "") -> tuple[str, ...]:
     return tuple(argv)
 
 
+def _hours(value: Any) -> tuple[int, ...]:
+    clock = "([01]?[0-9]|2[0-3]|24(?=:00)):([0-5][0-9])"
+    found = re.fullmatch(f"{clock} *[-–~〜] *{clock}", value) if isinstance(value, str) else None
+    minutes = found and tuple((60 * int(found[at]) + int(found[at + 1])) % 1440 for at in (1, 3))
+    if not minutes or minutes[0] == minutes[1]:
+        raise ValueError('give two different times of day, such as "22:00-08:00"')
+    return minutes
+
+
 class ProfileTable(Settings):
     """A rule's keys, without those that say what it does and when."""
 
@@ -113,6 +122,7 @@ class ProfileTable(Settings):
     emits: Texts = Field(default_factory=list)
     tell: Annotated[Tell, Tidy] = "signal"
     notify: Texts | None = None
+    urgent: bool = False
     limits: LimitsTable | None = None
     helper_model: Text | None = None
     check: Annotated[Any, AfterValidator(_check)] = None
@@ -146,6 +156,7 @@ class ConfigFile(BaseSettings):
     notify: Texts = Field(default_factory=list)
     timezone: Text | None = None
     language: Annotated[Literal["en", "ja", "zh"], Tidy] = "en"
+    quiet: Annotated[Any, Tidy, AfterValidator(_hours)] = ()
     limits: LimitsTable | None = None
     http: HttpTable | None = None
     agents: dict[Name, InstanceTable] = Field(default_factory=dict)

@@ -88,6 +88,10 @@ CARDS = {
         "`autoloop retry {run}` runs it anew.\n\n{comment}",
     ),
     "config": ("The configuration is broken", "{error}\nThe last good one stays in force."),
+    "plan": ("{title}", "{text}"),
+    "order": ("{title}", "{text}"),
+    "test": ("A test card from autoloop", "It has arrived, so real ones will too."),
+    "plugin_recovered": ("{name} works again", "Whatever waited for it goes on now."),
     "plugin": ("{name} is not working", "{error}\nEverything else goes on."),
     "damaged": (
         "A stored record is damaged",
@@ -107,6 +111,10 @@ OPTIONS = {
     "drop_chain": "End the chain",
     "take_up": "Try again",
     "profile": "Use the profile {choice}",
+    "yes": "Yes",
+    "yes_now": "Yes, and run it now",
+    "no": "No",
+    "arrived": "I can read it",
     "give_up": "Give up",
 }
 

@@ -93,6 +93,10 @@ CARDS = {
         "`autoloop retry {run}` で最初からやり直せます。\n\n{comment}",
     ),
     "config": ("設定ファイルに誤りがあります", "{error}\n直前の正しい設定で動作を続けます。"),
+    "plan": ("{title}", "{text}"),
+    "order": ("{title}", "{text}"),
+    "test": ("autoloop のテストカード", "これが届いていれば、実際のカードも届きます。"),
+    "plugin_recovered": ("{name} が復旧しました", "待機していた分は順次処理されます。"),
     "plugin": ("{name} が動作していません", "{error}\nそれ以外は動作を続けます。"),
     "damaged": (
         "保存された記録が壊れています",
@@ -114,6 +118,10 @@ OPTIONS = {
     "drop_chain": "連鎖を終了",
     "take_up": "もう一度試す",
     "profile": "プロファイル {choice} を使う",
+    "yes": "はい",
+    "yes_now": "はい、今すぐ一度実行する",
+    "no": "いいえ",
+    "arrived": "届きました",
     "give_up": "あきらめる",
 }
 

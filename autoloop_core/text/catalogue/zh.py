@@ -74,6 +74,10 @@ CARDS = {
         "发往 {to} 的 {step} 失败，不再重试：{error}\n可用 `autoloop retry {run}` 重新运行。\n\n{comment}",
     ),
     "config": ("配置文件有误", "{error}\n将继续使用上一份正确的配置。"),
+    "plan": ("{title}", "{text}"),
+    "order": ("{title}", "{text}"),
+    "test": ("autoloop 测试卡片", "能收到这张卡片，真正的卡片也能收到。"),
+    "plugin_recovered": ("{name} 已恢复正常", "积压的内容会陆续处理。"),
     "plugin": ("{name} 无法正常工作", "{error}\n其余部分照常运行。"),
     "damaged": (
         "有一条存储的记录已损坏",
@@ -93,6 +97,10 @@ OPTIONS = {
     "drop_chain": "结束事件链",
     "take_up": "重试",
     "profile": "使用配置方案 {choice}",
+    "yes": "好",
+    "yes_now": "好，并立即运行一次",
+    "no": "取消",
+    "arrived": "已收到",
     "give_up": "放弃",
 }
 

@@ -1,0 +1,121 @@
+"""Cards and the outbox."""
+
+from sqlite3 import Connection
+
+from ...model import facts
+from ...model.codec import dump
+from ...model.ids import card_id
+from ...model.outbox import Sent, Step
+from .registry import folds
+
+_STEP = "via = ?1 and name = ?2 and key = ?3"
+
+
+@folds
+def _card_opened(fact: facts.CardOpened, db: Connection, seq: int, at: float) -> None:
+    card = fact.card
+    db.execute(
+        "insert into cards values (?, ?, 'open', ?, ?, ?, ?, ?, 0, null, ?)",
+        (fact.id, card.kind, card.cause, card.run, card.thread, at, fact.due, dump(card)),
+    )
+    db.execute("update threads set question = ? where id = ?", (fact.id, card.thread))
+    _deliver(db, fact.id, card.notify, seq)
+
+
+@folds
+def _card_closed(fact: facts.CardClosed, db: Connection, seq: int, at: float) -> None:
+    db.execute(
+        "update cards set state = ?, answer = ?, due = null where id = ?", (fact.state, fact.answer, fact.id)
+    )
+    db.execute(
+        "update threads set question = null where id = (select thread from cards where id = ?)", (fact.id,)
+    )
+    db.execute("delete from outbox where lane = ?", (card_id(fact.id),))
+    _show_closed(db, fact.id, seq)
+
+
+def _show_closed(db: Connection, card: int, seq: int) -> None:
+    """Each message that still shows a closed question as open is to be updated."""
+    for name, key, message in db.execute(
+        """select chat, key, message from deliveries join cards on id = deliveries.card
+        where id = ? and message not null and kind = 'question' and state != 'open'""",
+        (card,),
+    ).fetchall():
+        details = {"card": card, "message": message}
+        _send(db, Step("notifier", name, f"{key}-closed", card_id(card), "update", details), seq)
+
+
+@folds
+def _card_reminded(fact: facts.CardReminded, db: Connection, seq: int, at: float) -> None:
+    db.execute("update cards set reminders = reminders + 1, due = ? where id = ?", (fact.due, fact.id))
+    _deliver(db, fact.id, fact.notify, seq)
+
+
+def _deliver(db: Connection, card: int, notify: tuple[str, ...], seq: int) -> None:
+    """A reminder has a new key, and takes the place of a card that has not yet arrived."""
+    if not notify:
+        return
+    opened, reminders, kind, urgent = db.execute(
+        "select opened, reminders, kind, json_extract(card, '$.urgent') from cards where id = ?", (card,)
+    ).fetchone()
+    key, lane = f"{opened:.0f}-{card}-{reminders}", card_id(card)
+    db.execute("delete from outbox where lane = ?", (lane,))
+    for name in notify:
+        _send(db, Step("notifier", name, key, lane, "alarm" if urgent else kind, {"card": card}), seq)
+
+
+def _send(db: Connection, step: Step, seq: int) -> None:
+    row = (*step[:5], dump(step.details), step.run, seq)
+    db.execute("insert or ignore into outbox values (?, ?, ?, ?, ?, ?, ?, ?, 0, null)", row)
+
+
+@folds
+def _step_queued(fact: facts.StepQueued, db: Connection, seq: int, at: float) -> None:
+    _send(db, fact.step, seq)
+
+
+@folds
+def _step_begun(fact: facts.StepBegun, db: Connection, seq: int, at: float) -> None:
+    db.execute(f"update outbox set begun = 1 where {_STEP}", fact)
+
+
+@folds
+def _step_failed(fact: facts.StepFailed, db: Connection, seq: int, at: float) -> None:
+    db.execute(f"update outbox set error = ?4 where {_STEP}", fact)
+
+
+@folds
+def _step_done(fact: facts.StepDone, db: Connection, seq: int, at: float) -> None:
+    _leave_outbox(db, fact[:3], fact.sent, None, seq)
+    if fact.card:
+        row = (seq, fact.card, fact.to, fact.key, fact.sent.message, at)
+        db.execute("insert into deliveries values (?, ?, ?, ?, ?, ?)", row)
+        # It may have been answered while it was on its way.
+        _show_closed(db, fact.card, seq)
+
+
+@folds
+def _step_forwarded(fact: facts.StepForwarded, db: Connection, seq: int, at: float) -> None:
+    """However many ways lead to a destination, a card arrives there once."""
+    db.executemany(
+        f"""insert or ignore into outbox
+        select via, ?4, key, lane, kind, details, run, queued, 0, null from outbox where {_STEP}
+        and not exists (
+            select 1 from deliveries where card = json_extract(details, '$.card') and chat = ?4 and key = ?3
+        )""",
+        [(*fact[:3], name) for name in fact.destinations],
+    )
+    db.execute(f"delete from outbox where {_STEP}", fact[:3])
+
+
+@folds
+def _step_abandoned(fact: facts.StepAbandoned, db: Connection, seq: int, at: float) -> None:
+    _leave_outbox(db, fact[:3], Sent(), fact.error, seq)
+
+
+def _leave_outbox(db: Connection, step: tuple[str, ...], sent: Sent, error: str | None, seq: int) -> None:
+    db.execute(
+        f"insert into replies select ?4, run, kind, ?5, ?6, ?7 from outbox where {_STEP} and run not null",
+        (*step, seq, sent.link, sent.commit, error),
+    )
+    db.execute(f"delete from outbox where {_STEP}", step)

@@ -1,0 +1,140 @@
+"""The one chat, behind direct messages, the terminal and the editor."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ..actions import chatting, delivering, ordering, proposing, rules
+from ..actions.chatting import Deed, Reading
+from ..host.context import Services
+from ..model.errors import AutoloopError, BadInput
+from ..model.plan import Order, Proposal
+from ..model.report import MAX_TEXT
+from ..store import chats, configs, loops
+from ..store.log import Log
+from ..system.wake import daemon_is_running
+from ..text.catalogue import wording
+from ..text.chat import line
+from ..text.terminal import one_line
+from ..text.views import duration
+from .planning import Planning, check_change
+
+
+async def attend(services: Services, serves: Callable[[str], bool]) -> list[int]:
+    """Deal with what has been said, in order. Gives the threads that will reply."""
+    replying = []
+    for heard, chat in chats.unattended(services.writer.log):
+        if serves(chat):
+            try:
+                deed = await _Turn(services, chatting.read(services.writer.log, heard)).deed()
+            except AutoloopError as error:
+                deed = partial(chatting.tell, chat=chat, key="error", error=services.secrets.mask(str(error)))
+            replying.append(await services.writer.insist(chatting.attend, heard, chat, deed))
+    return [thread for thread in replying if thread]
+
+
+class _Turn:
+    """Works out what to do about one message. That may take a planner's time, so it writes nothing."""
+
+    def __init__(self, services: Services, reading: Reading) -> None:
+        self._services, self._reading, self._chat = services, reading, reading.chat
+        self._log, self._config = services.writer.log, configs.current(services.writer.log)
+        self._planning = Planning(services, self._config, None, None)
+
+    async def deed(self) -> Deed:
+        kind, text, card, option, command = self._reading.meaning
+        if kind == "long":
+            return self._tell("long", most=MAX_TEXT)
+        if kind == "old":
+            return self._tell(
+                "old", age=duration(self._reading.age, self._config.language), words=one_line(text)
+            )
+        if kind == "command":
+            return await self._command(command, text)
+        if kind == "which":
+            return partial(chatting.ask_which, chat=self._chat)
+        if kind == "words" or card is None:
+            return await self._words(text)
+        if kind == "show":
+            return partial(delivering.show, chat=self._chat, number=card.number)
+        if kind == "numeral":
+            return self._tell("numeral", number=text, card=card.view.id)
+        if kind == "unless_order" and (order := await self._plain_order(text)):
+            return self._obey(order)
+        if kind == "unless_order" and card.topic == "plan":
+            return await self._correct(text, proposing.proposal_of(self._log, card.number))
+        return partial(chatting.answer, chat=self._chat, number=card.number, option=option, text=text or None)
+
+    def _tell(self, key: str, **words: object) -> Deed:
+        return self._say(line(self._config.language, key, **words))
+
+    def _say(self, *lines: str) -> Deed:
+        return partial(delivering.say, chat=self._chat, text="\n".join(lines))
+
+    async def _command(self, command: str, words: str) -> Deed:
+        language = self._config.language
+        if command == "loop" and words:
+            return await self._plan(words, None)
+        if command == "loops":
+            return self._obey(Order("list"))
+        if command == "cards":
+            return self._show_questions
+        known = command in ("help", "start", "loop")
+        return self._say(
+            *([] if known else [line(language, "unknown_command", command=command[:40])]),
+            line(language, "help"),
+        )
+
+    def _show_questions(self, log: Log) -> None:
+        if not chatting.show_questions(log, self._chat):
+            chatting.tell(log, self._chat, "no_questions")
+
+    async def _plan(self, words: str, previous: Proposal | None) -> Deed:
+        plan = await self._planning.plan(words, self._log.clock(), previous, self._chat)
+        if plan.refusal:
+            raise BadInput(plan.refusal)
+        if not daemon_is_running(self._services.home):
+            plan.view["warnings"].append(wording(self._config.language).CONFIRMING["daemon_down"])
+        return partial(
+            proposing.offer_plan, chat=self._chat, proposal=plan.proposal, loop=plan.loop, view=plan.view
+        )
+
+    async def _correct(self, words: str, previous: Proposal) -> Deed:
+        try:
+            return await self._plan(words, previous)
+        except AutoloopError as error:
+            unchanged = wording(self._config.language).CONFIRMING["unchanged"]
+            cause = self._services.secrets.mask(str(error))
+            return self._say(unchanged.format(error=cause), line(self._config.language, "plan_waits"))
+
+    async def _plain_order(self, words: str) -> Order | None:
+        """Beside a question or a plan, "it" is that. So only words that name their loop are an order."""
+        try:
+            return await self._planning.order(words, None, with_agent=False)
+        except BadInput:
+            return None
+
+    async def _words(self, words: str) -> Deed:
+        live, card = loops.names(self._log, False, 2), self._reading.meaning.card
+        current = self._reading.loop or (live[0] if len(live) == 1 and not card else None)
+        # A reply to a rule's result is about that, and no loop is "it".
+        order = await self._planning.order(words, current, with_agent=bool(self._reading.loop or not card))
+        if order is None:
+            running = daemon_is_running(self._services.home)
+            return partial(chatting.talk, chat=self._chat, words=words, card=card, daemon_is_running=running)
+        return self._obey(order)
+
+    def _obey(self, order: Order) -> Deed:
+        def obey(log: Log) -> None:
+            proposing.withdraw_order(log, self._chat)
+            if order.verb == "edit":
+                before = rules.require_job(log, order.loop or "").loop
+                after = before._replace(
+                    agent=order.agent or before.agent, profile=order.profile or before.profile
+                )
+                check_change(self._services.plugins, before, after, self._config)
+            if self._planning.asked and order.verb not in ordering.READING:
+                return proposing.offer_order(log, self._chat, order)
+            reply = ordering.carry_out(log, self._chat, order, daemon_is_running(self._services.home))
+            return delivering.say(log, self._chat, reply)
+
+        return obey

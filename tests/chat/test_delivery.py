@@ -1,0 +1,192 @@
+import pytest
+import trio
+
+from autoloop_core.actions import delivering, health, pairing
+from autoloop_core.api import AutoloopError, BadInput, Message, Pace, RateLimited, Unavailable, fitted, plain
+from autoloop_core.decide.sending import is_quiet
+from autoloop_core.model.config import Config
+from tests.support.world import HOUR, START, ZONE, rule
+
+NIGHT = (22 * 60, 8 * 60)
+
+
+async def test_a_card_is_tried_again_with_its_key_and_the_agent_is_not(talk):
+    talk.configure(notify=("robot",))
+    talk.result()
+    for error in (Unavailable("502"), BadInput("errcode 93000"), SystemExit(1)):
+        talk.robot.fails = lambda _, error=error: error
+        with pytest.raises(AutoloopError):
+            await talk.deliver("robot")
+        assert talk.world.status()["undelivered"] == {"robot": 1}
+        talk.restart()
+    talk.robot.fails = lambda _: None
+    assert [message.title for message in await talk.deliver("robot")] == ["work: done"]
+    assert await talk.deliver("robot") == [] and talk.world.status()["undelivered"] == {}
+    assert len(talk.robot.tries) == 4 and len(set(talk.robot.tries)) == 1
+    assert talk.world.outcomes() == ["done"] and talk.world.look() == []
+
+
+async def test_a_card_whose_fate_a_crash_hid_is_sent_again_under_its_key(talk):
+    talk.configure(notify=("robot",))
+    talk.result()
+    (step,), _ = delivering.begin(talk.log, delivering.next_parcel(talk.log, "robot", True, ()), False)
+    talk.restart()
+    assert len(await talk.deliver("robot")) == 1 and talk.robot.tries[0].key == step.key
+
+
+async def test_messages_that_can_never_be_sent_hold_up_no_other(paired):
+    paired.bot.fails = lambda message: "bad" in message.title and BadInput("refused")
+    for number in range(7):
+        paired.world.emit(subject=str(number))
+        paired.world.ask(paired.world.start(), {"title": "bad" if number < 6 else "good"})
+    for _ in range(3):
+        with pytest.raises(BadInput):
+            await paired.deliver()
+    assert paired.bot.titles() == ["good"]
+    paired.bot.fails = lambda _: None
+    assert len(await paired.deliver()) == 6
+
+
+async def test_the_platforms_rate_and_its_own_word_on_waiting_are_kept(paired, autojump_clock):
+    paired.bot.pace, began = Pace(2, 60), trio.current_time()
+    paired.restart()
+    for number in range(5):
+        await paired.ask(str(number))
+    assert 120 <= trio.current_time() - began < 121
+    paired.bot.fails = lambda _: RateLimited("too fast", 600)
+    with pytest.raises(RateLimited):
+        await paired.ask("x")
+    paired.bot.fails, began = lambda _: None, trio.current_time()
+    assert len(await paired.deliver()) == 1 and trio.current_time() - began >= 600
+
+
+async def test_a_flood_folds_into_one_message_and_a_question_in_it_stays_whole(paired):
+    for number in range(40):
+        paired.result(f"result {number}")
+    await paired.ask()
+    (_, fold), (_, question) = paired.bot.sent
+    assert (
+        fold.title == "40 notices" and "c40 work: done | result 39" in fold.text and "25 earlier" in fold.text
+    )
+    assert question.options == ("keep", "drop") and question.ticket
+    assert "result 3" in await paired.say("c4")
+
+
+async def test_a_trickle_of_notices_is_thinned_out_and_none_is_lost(paired, autojump_clock):
+    for _ in range(30):
+        paired.result()
+        await paired.deliver()
+    assert len(paired.bot.sent) == 5
+    await trio.sleep(await paired.couriers["bot"].deliver())
+    assert [message.title for message in await paired.deliver()] == ["25 notices"]
+
+
+@pytest.mark.parametrize(
+    ("hours", "quiet", "expected"),
+    [
+        (11.99, NIGHT, False),
+        (12, NIGHT, True),
+        (21.99, NIGHT, True),
+        (22, NIGHT, False),
+        (0, (540, 660), True),
+    ],
+)
+def test_quiet_hours_are_in_the_persons_zone(hours, quiet, expected):
+    assert is_quiet(Config(timezone=ZONE, quiet=quiet), START + hours * HOUR) is expected
+
+
+async def test_quiet_hours_hold_notices_but_not_questions_or_urgent_loops(paired):
+    world = paired.world
+    paired.configure(quiet=NIGHT)
+    world.now = START + 13 * HOUR
+    paired.result()
+    world.loop("@every 1d", start_now=True, urgent=True)
+    world.report(world.start(), alert="down", summary="It is down.")
+    await paired.ask()
+    assert paired.bot.titles() == ["j1 (Check staging.): down", "Keep it?"]
+    assert await paired.couriers["bot"].deliver() == 60
+    world.now = START + 22 * HOUR
+    assert [message.title for message in await paired.deliver()] == ["work: done"]
+
+
+async def test_a_card_reaches_each_person_once_however_many_ways_lead_there(paired):
+    await paired.pair("bob")
+    paired.bot.sent.clear()
+    paired.configure(notify=("bot:alice", "gone", "bot"))
+    paired.result()
+    await paired.deliver()
+    await paired.deliver()
+    assert sorted(person for person, _ in paired.bot.sent) == ["alice", "bob"]
+
+
+async def test_cards_wait_until_somebody_is_paired(talk):
+    talk.result()
+    with pytest.raises(BadInput, match="autoloop pair"):
+        await talk.deliver()
+    assert "work: done" in await talk.pair()
+
+
+async def test_a_loop_whose_person_is_no_longer_paired_reports_to_notify(paired):
+    paired.configure(notify=("robot",))
+    await paired.say("/loop every hour check staging")
+    await paired.say("now")
+    pairing.unpair(paired.log, "bot:alice")
+    paired.world.report(paired.world.start(), summary="All is well.")
+    assert await paired.deliver() == []
+    assert [message.text for message in await paired.deliver("robot")] == ["All is well."]
+
+
+async def test_an_answered_card_is_updated_wherever_it_arrived(paired):
+    await paired.pair("bob")
+    question = await paired.ask()
+    paired.world.answer(paired.world.questions()[0], 2)
+    await paired.deliver()
+    assert len({sent for sent, _ in paired.bot.updated}) == 2
+    closed = paired.bot.updated[0][1]
+    assert (closed.options, closed.ticket, closed.footer) == ((), None, f"Answered: drop ({question.card})")
+
+
+async def test_a_card_answered_on_its_way_is_updated_and_a_refused_update_is_dropped(paired):
+    paired.world.emit()
+    card = paired.world.ask(paired.world.start())
+    paired.bot.fails = lambda message: message.ticket and paired.world.answer(card, 1) and None
+    await paired.deliver()
+    assert len(paired.bot.updated) == 1
+    paired.bot.fails = lambda message: not message.ticket and BadInput("too old")
+    paired.world.drain()
+    paired.world.dismiss(paired.world.notices()[0])
+    await paired.ask("other")
+    paired.world.answer(paired.world.questions()[0], 1)
+    await paired.deliver()
+    assert paired.couriers["bot"].chats() == []
+
+
+async def test_whoever_was_told_of_a_broken_notifier_is_told_once_that_it_works(talk):
+    talk.configure(notify=("robot",))
+    for _ in range(3):
+        health.set_health(talk.log, "notify_x:first", "502")
+        await talk.deliver("robot")
+    for _ in range(3):
+        health.set_health(talk.log, "notify_x:first", None)
+        await talk.deliver("robot")
+    assert talk.robot.titles() == ["notify_x:first is not working", "notify_x:first works again"]
+
+
+async def test_control_characters_never_leave_the_core(talk):
+    talk.configure(notify=("robot",), rules=[rule("other", on={"type": ["none"]})])
+    talk.world.emit()
+    talk.world.ask(talk.world.start(), {"title": "a\x1b[2J", "text": "b\u202e", "options": ["c\x07\nd"]})
+    (message,) = await talk.deliver("robot")
+    assert plain(message).isascii() and "\x1b" not in plain(message) and "\x07" not in plain(message)
+    assert message.footer == "To answer in a terminal: autoloop answer c1"
+
+
+@pytest.mark.parametrize("limit", [300, 2048, 4096])
+@pytest.mark.parametrize("option", ["保留", "长" * 500])
+def test_a_long_question_keeps_its_options_and_the_way_to_answer(limit, option):
+    options = tuple(f"{option}{number}" for number in range(6))
+    message = Message("始" + "文" * 3000 + "？", "题" * 200, options, "c12 1")
+    text = plain(fitted(message, lambda one: len(plain(one).encode()) <= limit))
+    assert limit - 60 < len(text.encode()) <= limit
+    assert "始" in text and "？" in text and text.endswith("c12 1")
+    assert all(f"\n{number + 1}. {option[0]}" in text for number in range(6))
