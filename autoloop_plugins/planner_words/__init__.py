@@ -1,8 +1,17 @@
-"""Plans a loop from English, Japanese or Chinese with no model, and declines what it cannot read whole."""
+"""Reads plans and orders in English, Japanese or Chinese with no model, or declines them whole."""
 
 from collections.abc import Awaitable, Callable
 
-from autoloop_core.api import Descriptor, Planner, PlanRequest, Proposal, Settings, hookimpl
+from autoloop_core.api import (
+    Descriptor,
+    Order,
+    OrderRequest,
+    Planner,
+    PlanRequest,
+    Proposal,
+    Settings,
+    hookimpl,
+)
 
 from .proposing import propose
 
@@ -12,6 +21,11 @@ AUTOLOOP_API = 1
 class WordsPlanner(Planner):
     async def plan(self, request: PlanRequest, ask: Callable[[str], Awaitable[str]]) -> Proposal | None:
         return propose(request)
+
+    async def order(self, request: OrderRequest, ask: Callable[[str], Awaitable[str]]) -> Order | None:
+        from .ordering import read_order
+
+        return read_order(request)
 
 
 @hookimpl

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from autoloop_core.api import BadInput
 
 from .folding import LITERAL, Folded
-from .grammar import DAY, LIMITS, TIMING, Declined, Language, Token, keep
+from .grammar import DAY, LIMITS, TELLING, TIMING, Declined, Language, Token, keep
 from .values import read
 
 _SEPARATORS = " \t\n\u3000,;:.!-–—、。，；：！"
@@ -94,7 +94,7 @@ def check_places(text: str, tokens: list[Token], runs: list[Run], language: Lang
             raise Declined
         if run.names == {"excepted"}:
             raise Declined  # "Delete the snapshots, except Sunday" may spare a snapshot.
-    for token in (token for token in tokens if "tell" in token.names):
+    for token in (token for token in tokens if token.names & TELLING):
         before = re.split(language.stop, _hide(text, runs, ",")[: token.start])[-1]
         after = re.split(language.stop, text[token.end :])[0]
         if re.search(language.described, f"{before}\0{after}"):
@@ -141,7 +141,7 @@ def _is_amid_the_task(text: str, tokens: list[Token], run: Run) -> bool:
 def _follows_a_task(text: str, tokens: list[Token], run: Run, language: Language) -> bool:
     """In "fix it, and tomorrow at 9 deploy" the time governs only the second half."""
     marked = _hide(text, [token for token in tokens if not token.phrase.kept], " ")
-    marked = _hide(marked, [token for token in tokens if "tell" in token.names], "\0")
+    marked = _hide(marked, [token for token in tokens if token.names & TELLING], "\0")
     clauses = re.split(language.stop, marked[: run.start])[:-1]
     idle = f"(?:{language.lead}|{language.glue}){{0,6}}|.*\0.*|.*(?:{language.topic}) "
     return not all(re.fullmatch(idle, f"{clause.strip()} ") for clause in clauses)

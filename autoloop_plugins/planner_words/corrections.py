@@ -21,9 +21,11 @@ def merged(said: Facts, previous: Proposal) -> Facts:
     names = said.keys() & TIMING
     if "delay" in names or (recurs(said) and "clocks" in names):
         return said
-    before = _recall(previous.schedule)
+    before = recall(previous.schedule)
     if names <= {"clocks", "part"} and "clocks" in names:
-        _check_half_of_day(said, before)
+        check_half_of_day(said, before)
+        if "unread" in before or not before.keys() & {*DATE_FACTS, "every"}:
+            raise Declined
         return before | said
     if previous.kind == "fixed" and not recurs(said):
         if names - {"clocks", "part"} != {"weekdays"}:
@@ -42,16 +44,14 @@ def merged(said: Facts, previous: Proposal) -> Facts:
     return said if names & {"every", "months"} else before | said
 
 
-def _check_half_of_day(said: Facts, before: Facts) -> None:
+def check_half_of_day(said: Facts, before: Facts) -> None:
     """After 9pm, "at 10 instead" could be either ten."""
     bare = "part" not in said and any(not (c.part or c.exact or c.hour == 12) for c in said["clocks"])
     if bare and any(clock.hour > 12 for clock in before.get("clocks", ())):
         raise Declined
-    if "unread" in before or not before.keys() & {*DATE_FACTS, "every"}:
-        raise Declined
 
 
-def _recall(spec: str | None) -> Facts:
+def recall(spec: str | None) -> Facts:
     """The facts of a plain spec. Any other is `unread`."""
     if spec is None or spec.startswith("@in "):
         return {}

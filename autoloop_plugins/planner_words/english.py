@@ -8,20 +8,24 @@ from .names import ENGLISH_PLACES, MODEL, NAMED_AGENT, PRODUCT, PROFILE
 _STOP = r"[,;:.!?](?= |$)|[,;()]| ?-+ "
 _ENDS_CLAUSE = rf"(?= ?(?:{_STOP}|$)| every | daily | hourly )"
 _WITH = "(?:with|using|via|use|run (?:it|this) (?:with|on))"
-_TELL = (
+TELL = (
     "(?:(?:tell|ping|notify|alert|message|warn|bother|wake|bug|disturb"
     "|text|email|update|contact|page|dm|inform)"
     " (?:me|us)|notify|alert|let (?:me|us) know|report(?: back| to me)?"
     "(?! on | about | for )|speak up|shout|say (?:something|anything|so)"
     "|send (?:me )?(?:an? )?(?:message|alert|notification|update|report|result)s?|hear (?:about it|from you))"
 )
+AT_ONCE = "(?:at once|immediately|right away|straight away|asap|as soon as possible|urgently)"
+URGENT = "urgent"
+NOT_URGENT = "(?:no longer urgent|not urgent(?: any ?more)?|non-urgent)"
+_NOT_DENIED = "(?<!n't )(?<!not )(?<!never )(?<!need to )(?<!have to )"
 _IF = "(?:if|when|on|about|for|in case|upon|once)"
 _EACH_TIME = (
     "(?:(?:after |on )?(?:every|each) (?:single )?"
     "(?:time|check|run|round)|either way|regardless|no matter what)"
 )
 _OUTCOME = "(?: (?:the|of the|with the) (?:results?|outcome|status|output|numbers?|count))?"
-_QUIET = (
+QUIET = (
     "(?:(?:stay|keep|be|remain) (?:quiet|silent)|say nothing|silent|quiet"
     "|no (?:notifications?|alerts?|messages?))"
 )
@@ -77,20 +81,29 @@ _ABOUT_THE_LOOP = (
 )
 _ABOUT_TELLING = (
     keep(
-        rf"only (?:want to )?{_TELL}(?= {_IF} )|{_TELL},? (?:but )?only(?= {_IF} )"
-        rf"|(?:don't|do not|no need to|never) {_TELL}(?: anything)? "
+        rf"only (?:want to )?{TELL}(?= {_IF} )|{TELL},? (?:but )?only(?= {_IF} )"
+        rf"|(?:don't|do not|no need to|never) {TELL}(?: anything)? "
         rf"(?:unless|if (?=nothing|all|everything|it's (?:fine|ok)|there's no)\w+)"
-        rf"|{_QUIET} (?:unless|otherwise|if|when)|otherwise,? {_QUIET}"
-        rf"|if (?:all|everything)(?:'s| is| looks) (?:well|fine|ok|good),? {_QUIET}"
-        rf"|only if(?= [^,;]{{1,60}}, {_TELL})",
+        rf"|{QUIET} (?:unless|otherwise|if|when)|otherwise,? {QUIET}"
+        rf"|if (?:all|everything)(?:'s| is| looks) (?:well|fine|ok|good),? {QUIET}"
+        rf"|only if(?= [^,;]{{1,60}}, {TELL})",
         tell="signal",
     ),
     keep(
-        rf"(?<!n't )(?<!not )(?<!never )(?:always {_TELL}(?! (?:if|when))"
-        rf"|{_TELL}{_OUTCOME} {_EACH_TIME}(?= ?(?:{_STOP}|$)| even)"
-        rf"|{_TELL}{_OUTCOME},? even (?:if|when)(?: nothing|(?= all| every| there| it)))",
+        rf"(?<!n't )(?<!not )(?<!never )(?:always {TELL}(?! (?:if|when))"
+        rf"|{TELL}{_OUTCOME} {_EACH_TIME}(?= ?(?:{_STOP}|$)| even)"
+        rf"|{TELL}{_OUTCOME},? even (?:if|when)(?: nothing|(?= all| every| there| it)))",
         tell="always",
     ),
+    keep(f"{_NOT_DENIED}(?:{TELL} {AT_ONCE}|{AT_ONCE} {TELL}(?<=me))", urgent=True),
+    keep(
+        f"only {TELL} {AT_ONCE}(?= {_IF} )|{TELL} {AT_ONCE},? (?:but )?only(?= {_IF} )",
+        tell="signal",
+        urgent=True,
+    ),
+    # Within a request the word may be the task's, so it counts only as a whole correction.
+    keep(f"^(?:make it |it's |it is )?{URGENT}(?=[.!]?$)", urgent=True),
+    keep(f"^(?:make it |it's |it is )?{NOT_URGENT}(?=[.!]?$)", urgent=False),
 )
 _ABOUT_LASTING = (
     keep("until|till", goal=True),
@@ -210,7 +223,7 @@ ENGLISH = Language(
         r"|as long as|while|during|except|excluding|skip|skipping|unless|only|always|quiet|silent|silently"
         r"|either way|regardless|even (?:if|when)|repeat|cadence|confirmation"
         r"|confirming|to confirm|asking|n't (?:ask|confirm)"
-        rf"|(?:don't|do not|never|no need to) (?:ask|confirm|say|send|report|spam|{_TELL})|no "
+        rf"|(?:don't|do not|never|no need to) (?:ask|confirm|say|send|report|spam|{TELL})|no "
         rf"(?:notifications?|news|messages?|alerts?)|nothing|otherwise|agent|"
         rf"(?:with|use|using) (?:\w+ ){{0,2}}model"
         rf"|model [\w.-]*[0-9]|{one_of(ENGLISH_PLACES)})\b"
@@ -232,7 +245,7 @@ ENGLISH = Language(
     probe=(
         r"\b(?:check|see|verify|confirm|make sure|ensure|watch|monitor|ping"
         r"|poll|please|that|if|whether|when|is|it's|it"
-        rf"|has|goes|still|and|but|only|for|the|page|site|website|at|any|{_TELL})\b"
+        rf"|has|goes|still|and|but|only|for|the|page|site|website|{AT_ONCE}|at|any|{TELL})\b"
     ),
     down=r"\b(?:up|down|reachable|unreachable|online|offline|alive|responding|responds|downtime)\b",
     changed=r"\b(?:changed|changes)\b",

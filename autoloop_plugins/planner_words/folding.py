@@ -20,6 +20,8 @@ _TRADITIONAL_THEN_SIMPLIFIED = """
 動动 啟启 創创 詢询 讓让 隻只 該该 錯错 誤误 敗败 況况 說说 聲声 導导 連连 訪访 議议 準准 業业 衹只
 佈布 區区 裡里 麼么 樣样 幾几 數数 遠远 終终 雙双 單单 頭头 屆届 視视 監监 關关 觀观 隨随 條条 鬧闹
 灣湾 爾尔 磯矶 舊旧 聯联 須须 徵征 複复 復复 緩缓 臺台
+暫暂 刪删 歸归 檔档 顯显 歷历 記记 狀状 進进 詳详 運运 繼继 環环 緊紧 級级 謝谢 煩烦 嗎吗 閉闭 讀读
+氣气 匯汇 彙汇 備备 詞词 簡简 體体 標标 剛刚 統统 庫库 聞闻 郵邮 價价 馬马 盡尽 儘尽
 """
 _SIMPLIFIED = {ord(pair[0]): pair[1] for pair in _TRADITIONAL_THEN_SIMPLIFIED.split()}
 
@@ -36,13 +38,18 @@ class Folded(NamedTuple):
         return self.written[self.origins[start] : self.origins[end]]
 
 
-def fold(written: str) -> Folded:
+def fold(written: str, script: str | None = None) -> Folded:
     letters = _letters(written)
-    script = _script("".join(letter for letter, _ in letters))
+    script = script or _script("".join(letter for letter, _ in letters))
     kept = [pair for place, pair in enumerate(letters) if script == "en" or not _is_padding(letters, place)]
     text = "".join(letter for letter, _ in kept)
     origins = (*(origin for _, origin in kept), len(written))
     return Folded(written, text.translate(_SIMPLIFIED) if script == "zh" else text, origins, script)
+
+
+def comparable(text: str) -> str:
+    """For finding one text in another, whatever their width, case or kind of Han characters."""
+    return unicodedata.normalize("NFKC", text).lower().translate(_SIMPLIFIED)
 
 
 def _letters(written: str) -> list[tuple[str, int]]:

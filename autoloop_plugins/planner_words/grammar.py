@@ -19,6 +19,7 @@ TIMING = frozenset(
     | {"clocks", "part", "past", "window", "delay", "undecided", "excepted"}
 )
 LIMITS = frozenset({"since", "until", "span", "times"})
+TELLING = frozenset({"tell", "urgent"})
 Facts = dict[str, Any]
 
 

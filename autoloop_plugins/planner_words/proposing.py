@@ -12,13 +12,13 @@ from . import clauses, corrections, specs
 from .chinese import CHINESE
 from .english import ENGLISH
 from .folding import ADDRESS, LITERAL, Folded, fold
-from .grammar import DAY, LIMITS, TIMING, Declined, Facts, Language, one_of, scan
+from .grammar import DAY, LIMITS, TELLING, TIMING, Declined, Facts, Language, one_of, scan
 from .japanese import JAPANESE
 from .names import SUSPECT
 from .values import read
 
 MAX_LENGTH = 1000
-_LANGUAGES = {"en": ENGLISH, "ja": JAPANESE, "zh": CHINESE}
+LANGUAGES = {"en": ENGLISH, "ja": JAPANESE, "zh": CHINESE}
 _TRACKER_SIGNS = {"lasting", "learning", "helpers"}
 _RETRY = "retr[yi]|re-?run|restart|attempt|again|リトライ|再[試実起送]|やり直|重[试跑启新发]"
 
@@ -36,7 +36,7 @@ def propose(request: PlanRequest) -> Proposal | None:
 
 
 def _new(folded: Folded, request: PlanRequest) -> Proposal:
-    language = _LANGUAGES[folded.script]
+    language = LANGUAGES[folded.script]
     tokens = clauses.with_mentions(folded.text, scan(folded.text, language, request.agents), language)
     runs = clauses.find_runs(folded.text, tokens, language)
     if any("undecided" in run.names and run.opens for run in runs):
@@ -52,22 +52,22 @@ def _new(folded: Folded, request: PlanRequest) -> Proposal:
         raise BadInput("the request names no task; say what to do, such as: every hour check the build")
     if "times" in facts and re.search(_RETRY, unread):
         raise Declined  # The count may be the task's own.
-    proposal = _with_choices(Proposal(_kind(facts, unread, language), mission), facts, request)
+    proposal = with_choices(Proposal(_kind(facts, unread, language), mission), facts, request)
     return _with_watch(_with_timing(proposal, facts, request.now, language), language)
 
 
 def _corrected(previous: Proposal, folded: Folded, request: PlanRequest) -> Proposal:
-    language = _LANGUAGES[folded.script]
+    language = LANGUAGES[folded.script]
     tokens = [
         token
         for token in scan(folded.text, language, request.agents)
-        if not token.phrase.kept or "tell" in token.names
+        if not token.phrase.kept or token.names & TELLING
     ]
     left = re.sub(f"{language.filler}|{language.stop}|[ {LITERAL}]", "", clauses.unread(folded.text, tokens))
     if left or not tokens or LITERAL in folded.text:
         raise Declined
     facts = read(tokens, language)
-    proposal = _with_choices(previous, facts, request)
+    proposal = with_choices(previous, facts, request)
     if proposal.agent != previous.agent and previous.model and "model" not in facts:
         raise Declined  # The old model may not suit the new agent.
     if facts.keys() & TIMING:
@@ -104,17 +104,19 @@ def _kind(facts: Facts, unread: str, language: Language) -> Literal["fixed", "on
     raise Declined
 
 
-def _with_choices(proposal: Proposal, facts: Facts, request: PlanRequest) -> Proposal:
-    chosen: Facts = {name: facts[name] for name in ("model", "tell", "start_now", "confirm") if name in facts}
+def with_choices(proposal: Proposal, facts: Facts, request: PlanRequest) -> Proposal:
+    chosen: Facts = {
+        name: facts[name] for name in ("model", "tell", "urgent", "start_now", "confirm") if name in facts
+    }
     for name, known in (("agent", request.agents), ("profile", request.profiles)):
         if name in facts:
-            chosen[name] = _spelt(facts[name], known)
+            chosen[name] = spelt(facts[name], known)
     if zone := facts.get("zone"):
-        chosen["zone"] = _spelt(zone, available_timezones()) if zone.islower() else zone
+        chosen["zone"] = spelt(zone, available_timezones()) if zone.islower() else zone
     return proposal._replace(**chosen)
 
 
-def _spelt(name: str, known: Iterable[str]) -> str:
+def spelt(name: str, known: Iterable[str]) -> str:
     for candidate in known:
         if candidate.lower() == name:
             return candidate

@@ -19,13 +19,13 @@ def recurs(facts: Facts) -> bool:
 
 def once(facts: Facts, now: datetime, words: Words) -> str:
     if facts.keys() & TIMING == {"delay"}:
-        return f"@in {_duration(facts['delay'])}"
+        return f"@in {duration(facts['delay'])}"
     return f"@at {moment_said(facts, now, words):%Y-%m-%dT%H:%M}"
 
 
 def recurring(facts: Facts, now: datetime, words: Words) -> str:
     if facts.keys() & {*TIMING, "since"} == {"every"}:
-        return f"@every {_duration(facts['every'])}"
+        return f"@every {duration(facts['every'])}"
     if facts.get("every", DAY) % DAY:
         return _within_days(facts)
     check_date(facts.get("month"), facts.get("monthdays", ()))
@@ -161,7 +161,7 @@ def _rule_days(facts: Facts) -> str:
     return "".join(f";{name}={_listed(items)}" for name, items in parts.items() if items)
 
 
-def _duration(seconds: int) -> str:
+def duration(seconds: int) -> str:
     text = ""
     for unit, size in (("d", DAY), ("h", HOUR), ("m", MINUTE), ("s", 1)):
         amount, seconds = divmod(seconds, size)

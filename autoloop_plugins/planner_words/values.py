@@ -119,7 +119,7 @@ def _clock(groups: dict[str, Any], words: Words) -> Clock:
 
 
 _READERS: dict[str, Callable[[str, Words], Any]] = {
-    **dict.fromkeys(("every", "delay", "span"), _length),
+    **dict.fromkeys(("every", "delay", "span", "length"), _length),
     **dict.fromkeys(("times", "months", "month", "year"), _whole),
     **dict.fromkeys(("monthdays", "nth", "past"), _wholes),
     **dict.fromkeys(("clocks", "window"), _clocks),

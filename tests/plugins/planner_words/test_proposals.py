@@ -235,3 +235,55 @@ def test_any_words_give_a_plan_a_refusal_or_nothing(pieces, previous):
         assert "; " in str(error)
     else:
         assert proposal is None or (proposal.mission and proposal.schedule) or proposal.kind == "paced"
+
+
+@pytest.mark.parametrize(
+    ("words", "tell", "urgent"),
+    [
+        ("every 5 minutes check prod and tell me at once if it is down", None, True),
+        ("every hour check the queue, let me know immediately if it grows", None, True),
+        ("every hour check prod, tell me right away, but only if it breaks", "signal", True),
+        ("every hour list the urgent issues", None, False),
+        ("5分ごとに本番を確認して、落ちていたらすぐ知らせて", None, True),
+        ("毎時ログを見て、異常があるときだけすぐに通知して", "signal", True),
+        ("毎時問い合わせを見て、お客様にすぐ連絡して", None, False),
+        ("每5分钟检查线上服务，有问题立刻通知我", None, True),
+        ("每小時看一下日誌，有異常才馬上告訴我", "signal", True),
+        ("每小时列出紧急工单", None, False),
+    ],
+)
+def test_a_wish_to_be_told_at_once_makes_a_loop_urgent(words, tell, urgent):
+    proposal = plan(words)
+    assert (proposal.tell, proposal.urgent) == (tell, urgent)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "every hour check prod, no need to tell me at once",
+        "every hour check prod, don't tell me immediately",
+        "every hour check that the pagers notify me immediately",
+        "毎時ログを見て、すぐ通知しなくていい",
+        "毎時ログを見て、すぐ知らせる必要はない",
+        "每小时看一下日志，不用立刻通知我",
+    ],
+)
+def test_urgency_that_is_denied_or_only_described_is_not_taken(words):
+    proposal = plan(words)
+    assert proposal is None or not proposal.urgent
+
+
+@pytest.mark.parametrize(
+    ("words", "urgent"),
+    [
+        *((words, True) for words in ("tell me at once", "make it urgent", "すぐ知らせて", "立刻通知我")),
+        *((words, False) for words in ("not urgent", "緊急じゃない", "不紧急")),
+    ],
+)
+def test_a_correction_changes_urgency_alone(words, urgent):
+    assert plan(words, HOURLY._replace(urgent=not urgent)) == HOURLY._replace(urgent=urgent)
+
+
+def test_an_urgent_watch_still_needs_no_model():
+    proposal = plan("every minute check http://localhost/, tell me at once if it is down")
+    assert (proposal.when, proposal.urgent) == ("down", True)
