@@ -200,7 +200,8 @@ ENGLISH_ORDERS = Phrasebook(
         number=f"(?:the )?(?:{_LOOP} (?:#|j|no\\.? ?|number )?|#j?|j)(?P<number>[0-9]{{1,9}})(?: {_LOOP})?",
         described=(
             f"(?:the |my |our |that )?(?P<words>.+) (?P<noun>{_NOUNS}|{_PRODUCTS})",
-            f"(?:the|my) (?P<noun>{_LOOP}|one) (?:about|for|on|that (?:checks|watches)) (?:the )?(?P<words>.+)",
+            f"(?:the|my) (?P<noun>{_LOOP}|one) (?:about|for|on|that (?:checks|watches)) "
+            "(?:the )?(?P<words>.+)",
         ),
         jobs="job|task",
         products=_PRODUCTS,
@@ -211,8 +212,8 @@ ENGLISH_ORDERS = Phrasebook(
         ),
     ),
     opening=(
-        r"(?:please|pls|plz|kindly|ok|okay|hey|hi|thanks|thank you|actually|just|now|also|and|from now on|let's"
-        r"|go ahead and|you can|(?:can|could|would) you"
+        r"(?:please|pls|plz|kindly|ok|okay|hey|hi|thanks|thank you|actually|just|now|also|and|from now on"
+        r"|let's|go ahead and|you can|(?:can|could|would) you"
         r"|i(?:'d| would) like (?:you )?to|i want (?:you )?to)[,.!]? "
     ),
     closing=r" (?:please|pls|plz|thanks|thank you|thx|for me|from now on)",

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from .grammar import Language
 
 _LONGEST_PART = 100
+_LONGEST_REASON = 200
 
 
 class Slot(Enum):
@@ -93,7 +94,8 @@ def fillings(
         return
     part, rest = parts[0], parts[1:]
     start += text.startswith(" ", start, end)
-    furthest = end if part in (REASON, MISSION) else min(end, start + _LONGEST_PART)
+    longest = _LONGEST_REASON if part is REASON else _LONGEST_PART
+    furthest = end if part is MISSION else min(end, start + longest)
     for cut in range(start if rest else end, furthest + 1):
         if cut and re.fullmatch("[a-z0-9]{2}", text[cut - 1 : cut + 1]):
             continue

@@ -56,7 +56,10 @@ _SETTINGS = (
         tell="signal",
     ),
     say(f"(?:結果[をは])?毎回(?:必ず)?(?:結果を)?{_TELL}", tell="always"),
-    say(f"{AT_ONCE}(?!教えて){_TELL}|{_WRONG}が?(?:あったら|あれば|起きたら),?{AT_ONCE}{_TELL}", urgent=True),
+    say(
+        f"{AT_ONCE}(?!教えて|報告){_TELL}|{_WRONG}が?(?:あったら|あれば|起きたら),?{AT_ONCE}{_TELL}",
+        urgent=True,
+    ),
     say(NOT_URGENT, urgent=False),
     say(URGENT, urgent=True, bare=True),
     say(f"{_AGENT}(?:{_USE})"),

@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from autoloop_core.api import BadInput, KnownLoop, Order, OrderRequest, Proposal
+from autoloop_core.decide.schedule import moment_after
 from autoloop_plugins import planner_words
 from autoloop_plugins.planner_words.ordering import read_order
 
@@ -107,6 +108,21 @@ def test_talk_is_not_met_with_a_question_about_loops(words):
     assert order(words, current=None) is None
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "can you stop?",
+        "please stop",
+        "tell me regardless",
+        "report immediately",
+        "すぐ報告して",
+        "すぐ教えて",
+    ],
+)
+def test_words_about_the_talk_leave_the_current_loop_alone(words):
+    assert order(words) is None
+
+
 def test_the_only_live_loop_is_the_loop_but_not_it():
     loops = (LOOPS[0], LOOPS[5])
     assert order("pause the loop", loops, None) == Order("pause", "j1")
@@ -128,7 +144,8 @@ def test_a_job_that_a_loop_only_watches_is_not_that_loop():
 
 def test_one_more_run_is_at_the_persons_time_and_a_cadence_at_the_loops():
     loops = (known("j2", "post it", "0 9 * * *", zone="America/New_York"),)
-    assert order("again at 5pm", loops).when == "@at 2027-03-10T17:00+09:00"
+    booked = moment_after(order("again at 5pm", loops).when, NOW.timestamp(), "America/New_York")
+    assert booked == NOW.replace(hour=17).timestamp()
     assert order("move it to 8am", loops) == Order("edit", "j2", schedule="0 8 * * *")
 
 
