@@ -17,7 +17,9 @@ def install(site, count):
         name = f"{KINDS[number % len(KINDS)]}_unused{number}"
         (info := site / f"autoloop_{name}-1.0.dist-info").mkdir()
         readme = "A line of its README.\n" * 100
-        (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: autoloop_{name}\nVersion: 1.0\n\n{readme}")
+        (info / "METADATA").write_text(
+            f"Metadata-Version: 2.1\nName: autoloop_{name}\nVersion: 1.0\n\n{readme}"
+        )
         (info / "entry_points.txt").write_text(f"[autoloop.plugins]\n{name} = autoloop_{name}\n")
         (site / f"autoloop_{name}.py").write_text(f"open({str(site / 'imported')!r}, 'w').close()\n")
     assert sum(len(found.entry_points) for found in distributions(path=[str(site)])) == count

@@ -15,8 +15,6 @@ from ..host.config import reload
 from ..host.config.compiler import compile_file, defaults
 from ..host.context import Services
 from ..host.plugins import Plugins
-from ..host.secrets import Secrets
-from ..host.writer import Writer
 from ..model.calendar import stamp
 from ..model.config import Config
 from ..model.errors import BadInput
@@ -144,8 +142,7 @@ def dry_run_loop(
     with _looking() as here:
         plugins = Plugins()
         compiled = _config(here, config, plugins)
-        services = Services(here.home, Writer(here.log), plugins, Secrets(here.home.config.parent))
-        planning = Planning(services, compiled, None, profile, may_ask=False)
+        planning = Planning(Services.of(here.home, here.log, plugins), compiled, None, profile, may_ask=False)
         return trio.run(planning.plan, words, moment(now, compiled.timezone) if now else time.time()).view
 
 

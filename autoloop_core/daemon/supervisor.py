@@ -13,7 +13,8 @@ from ..host.plugins import describe
 from ..model.config import Config, Instance
 from ..store import configs, holds
 from .listener import Listener
-from .outbox import send_cards, send_replies
+from .notifiers import converse, listen, send_cards
+from .replies import send_replies
 from .vetting import vet
 
 LISTENER = "listener"
@@ -29,12 +30,14 @@ class Supervisor:
         self._tasks: dict[str, tuple[Any, trio.CancelScope]] = {}
 
     async def run(self) -> None:
-        writer, config = self._services.writer, None
+        writer, plugins, config, installed = self._services.writer, self._services.plugins, None, None
         async with trio.open_nursery() as nursery:
             while True:
                 changed, latest = writer.bell.next, configs.current(writer.log)
-                if latest is not config:
-                    config = latest
+                if latest is not config or plugins.stamp != installed:
+                    # A command may have compiled it with a plugin that the daemon has yet to see.
+                    plugins.refresh()
+                    config, installed = latest, plugins.stamp
                     await self._follow(config, nursery)
                 await changed.wait()
 
@@ -49,20 +52,29 @@ class Supervisor:
             self._tasks[name] = (wanted[name][0], scope := trio.CancelScope())
             nursery.start_soon(self._supervise, name, wanted[name][1], scope)
         writer = self._services.writer
-        agents = {self._services.plugins.label("agent", agent): agent for agent in config.agents}
+        label = self._services.plugins.label
+        # These have no lasting task that would show their faults.
+        idle = {label("agent", one): one.error for one in config.agents}
+        idle |= {label("planner", one): one.error for one in config.planners}
         gone = {name for name in holds.failed_plugins(writer.log) if health.owner_of(name) not in wanted}
-        for name in gone | agents.keys():
-            await writer.insist(health.set_health, name, agents[name].error if name in agents else None)
+        for name in gone | idle.keys():
+            await writer.insist(health.set_health, name, idle.get(name))
 
     def _wanted(self, config: Config) -> dict[str, tuple[Any, Job]]:
-        label = self._services.plugins.label
+        label, identity = self._services.plugins.label, self._services.plugins.identity
         wanted: dict[str, tuple[Any, Job]] = {}
         for source in config.sources:
-            wanted[label("source", source)] = (source, partial(self._run_source, source))
+            same = identity("source", source)
+            wanted[label("source", source)] = (same, partial(self._run_source, source))
             for part, job in (("outbox", send_replies), ("vetting", vet)):
-                wanted[f"{label('source', source)} ({part})"] = (source, partial(job, self._services, source))
+                wanted[f"{label('source', source)} ({part})"] = (same, partial(job, self._services, source))
         for notifier in config.notifiers:
-            wanted[label("notifier", notifier)] = (notifier, partial(send_cards, self._services, notifier))
+            same = identity("notifier", notifier)
+            wanted[label("notifier", notifier)] = (same, partial(listen, self._services, notifier))
+            # A plugin that cannot be made is named once.
+            for part, job in () if notifier.error else (("outbox", send_cards), ("chat", converse)):
+                name = f"{label('notifier', notifier)} ({part})"
+                wanted[name] = (same, partial(job, self._services, notifier))
         if config.http:
             wanted[LISTENER] = (config.http, partial(self._listener.serve, config.http))
         return wanted

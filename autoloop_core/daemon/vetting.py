@@ -6,6 +6,7 @@ from functools import partial
 
 from ..actions import screening
 from ..host.context import PluginContext, Services
+from ..host.returns import in_time
 from ..model.config import Instance
 from ..model.errors import AutoloopError
 from ..store.screening import unverified
@@ -16,7 +17,13 @@ async def vet(services: Services, instance: Instance) -> None:
     def pending() -> set[Hashable]:
         return {found.event for found in unverified(services.writer.log, instance.name)}
 
-    await persist(services, instance, "trust", pending, partial(_ask, services, instance))
+    await persist(
+        services,
+        PluginContext(services, "source", instance),
+        "trust",
+        pending,
+        partial(_ask, services, instance),
+    )
 
 
 async def _ask(services: Services, instance: Instance) -> None:
@@ -27,7 +34,8 @@ async def _ask(services: Services, instance: Instance) -> None:
     for (actor, subject), numbers in waiting.items():
         source, context = services.plugins.source(instance), PluginContext(services, "source", instance)
         try:
-            trusted = await source.trusts(actor, subject, context)
+            with in_time("to judge an actor"):
+                trusted = await source.trusts(actor, subject, context)
         except AutoloopError as error:
             failures.append(error)
         else:

@@ -12,7 +12,7 @@ import pluggy
 from importlib_metadata import Distribution, EntryPoint
 
 from ..api import API_VERSION, Descriptor, Settings, hooks
-from ..model.errors import AutoloopError
+from ..model.errors import AutoloopError, first_of
 from ..system.installation import install_command, uninstall_command
 
 Kind = Literal["source", "agent", "notifier", "planner"]
@@ -37,8 +37,7 @@ class _Incompatible(AutoloopError):
 
 def describe(error: BaseException) -> str:
     """One line on what a plugin raised."""
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
+    error = first_of(error)
     text = " ".join(str(error).split())
     return text[:1000] if isinstance(error, AutoloopError) else f"{type(error).__name__}: {text[:500]}"
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import importlib_metadata
 
-from ..api import Descriptor, Source
+from ..api import Descriptor, Notifier, Source
 from ..api.settings import suggestion
 from ..model.config import Instance
 from ..model.errors import BadInput, Unavailable
@@ -19,7 +19,7 @@ from .returns import checked_object
 
 GROUP = "autoloop.plugins"
 # One plugin provides many command-line agents, so it is asked for any that has no plugin of its own name.
-MANY_AGENTS = "agent_cli"
+_MANY_AGENTS = "agent_cli"
 
 
 class Plugins:
@@ -27,9 +27,9 @@ class Plugins:
         self._scan(installation.stamp())
         self._loaded: dict[str, Plugin] = {}
         self._editions: dict[str, object] = {}
-        self.replaced: Counter[str] = Counter()  # how often each plugin's code has changed since the start
+        self._replaced: Counter[str] = Counter()  # how often each plugin's code has changed since the start
         self.failing_since: dict[str, float] = {}  # by the name under which health is kept
-        self._sources: dict[str, tuple[object, Source]] = {}
+        self._kept: dict[tuple[Kind, str], tuple[object, Any]] = {}
 
     def _scan(self, stamp: str) -> None:
         self.stamp = stamp
@@ -47,7 +47,7 @@ class Plugins:
         for name, plugin in list(self._loaded.items()):
             if plugin.error or self._edition(name) != self._editions[name]:
                 del self._loaded[name]
-                self.replaced[name] += 1
+                self._replaced[name] += 1
                 for entry in loading.outside(before[name]):
                     loading.forget(entry)
 
@@ -67,7 +67,7 @@ class Plugins:
 
     def provider(self, kind: Kind, use: str) -> str:
         name = f"{PREFIXES[kind]}_{use}"
-        return MANY_AGENTS if kind == "agent" and name not in self._entries else name
+        return _MANY_AGENTS if kind == "agent" and name not in self._entries else name
 
     def label(self, kind: Kind, instance: Instance) -> str:
         """The name under which an instance's health is kept."""
@@ -77,7 +77,7 @@ class Plugins:
         name = self.provider(kind, use)
         if name not in self._entries or loading.outside(self._entries[name]):
             return False
-        return name != MANY_AGENTS or use in self.load(name).provides.get(kind, ())
+        return name != _MANY_AGENTS or use in self.load(name).provides.get(kind, ())
 
     def descriptor(self, kind: Kind, use: str) -> Descriptor[Any]:
         """Raises `BadInput` where no plugin provides it, and `Unavailable` where its plugin is broken."""
@@ -89,7 +89,7 @@ class Plugins:
                 raise Unavailable(f"plugin {name} failed to load: {plugin.error}")
             if use in plugin.provides[kind]:
                 return plugin.provides[kind][use]
-            if name != MANY_AGENTS:
+            if name != _MANY_AGENTS:
                 raise Unavailable(f"plugin {name} describes no {kind} `{use}`; give its Descriptor that name")
             known = [*plugin.provides[kind], *(other for other in known if prefix + other != name)]
         # No package is named, since one of a likely name on an index may be a stranger's.
@@ -101,7 +101,7 @@ class Plugins:
 
     def ready_agents(self) -> dict[str, Descriptor[Any]]:
         """The built-in agents that need no settings, and so no entry in the file."""
-        provided = self.load(MANY_AGENTS).provides.get("agent", {}) if MANY_AGENTS in self._entries else {}
+        provided = self.load(_MANY_AGENTS).provides.get("agent", {}) if _MANY_AGENTS in self._entries else {}
         return {
             name: descriptor
             for name, descriptor in provided.items()
@@ -118,10 +118,19 @@ class Plugins:
 
     def source(self, instance: Instance) -> Source:
         """The one object that serves a source's requests, its lasting task and its runs."""
-        if self._sources.get(instance.name, (None,))[0] != self._identity("source", instance):
-            made = self.create("source", instance)
-            self._sources[instance.name] = (self._identity("source", instance), made)
-        return self._sources[instance.name][1]
+        source: Source = self._one("source", instance)
+        return source
 
-    def _identity(self, kind: Kind, instance: Instance) -> object:
-        return instance, self.replaced[self.provider(kind, instance.use)]
+    def notifier(self, instance: Instance) -> Notifier:
+        notifier: Notifier = self._one("notifier", instance)
+        return notifier
+
+    def _one(self, kind: Kind, instance: Instance) -> Any:
+        if self._kept.get((kind, instance.name), (None,))[0] != self.identity(kind, instance):
+            made = self.create(kind, instance)
+            self._kept[kind, instance.name] = (self.identity(kind, instance), made)
+        return self._kept[kind, instance.name][1]
+
+    def identity(self, kind: Kind, instance: Instance) -> object:
+        """Changes with the instance's settings, and with its plugin's code."""
+        return instance, self._replaced[self.provider(kind, instance.use)]

@@ -1,17 +1,32 @@
 """Checks on what a plugin hands back. The daemon and the contract checks share them."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, get_args
+
+import trio
 
 from ..api import Agent, Checkout, Notifier, Planner, Source
 from ..model.chat import Pace
 from ..model.config import LoopKind, Tell
+from ..model.errors import Unavailable
 from ..model.outbox import Sent
-from ..model.plan import Proposal
+from ..model.plan import Order, Proposal, Verb
 from ..model.result import Failure, FailureKind, Result, Usage
 from .loading import Kind
 
 BASES: dict[Kind, type] = {"source": Source, "agent": Agent, "notifier": Notifier, "planner": Planner}
+SOURCE_SECONDS = 300
+
+
+@contextmanager
+def in_time(task: str) -> Iterator[None]:
+    """For a call to a source that other work waits behind."""
+    with trio.move_on_after(SOURCE_SECONDS):
+        yield
+        return
+    raise Unavailable(f"it took over {SOURCE_SECONDS} s {task}")
 
 
 def checked_object(kind: Kind, made: Any) -> Any:
@@ -24,7 +39,10 @@ def checked_object(kind: Kind, made: Any) -> Any:
     ):
         raise TypeError("`steering_files` must be a list or tuple of strings, and `program` a string or None")
     if isinstance(made, Notifier) and not (
-        isinstance(made.pace, Pace) and all(map(_is_amount, made.pace)) and made.pace.messages >= 1
+        isinstance(made.pace, Pace)
+        and isinstance(made.pace.messages, int)
+        and made.pace.messages >= 1
+        and _is_amount(made.pace.seconds)
     ):
         raise TypeError("`pace` must be a Pace of at least one message")
     return made
@@ -62,7 +80,24 @@ def checked_proposal(proposal: Any) -> Proposal | None:
         and proposal.when in (None, "changed", "down")
     ):
         raise TypeError("`plan` must return a Proposal with values of the right types, or None")
-    return proposal._replace(confirm=proposal.confirm is not False, start_now=proposal.start_now is True)
+    return proposal._replace(
+        confirm=proposal.confirm is not False,
+        start_now=proposal.start_now is True,
+        urgent=proposal.urgent is True,
+    )
+
+
+def checked_order(order: Any) -> Order | None:
+    texts = ("loop", "when", "reason", "schedule", "zone", "mission", "agent", "model", "profile")
+    if order is None or (
+        isinstance(order, Order)
+        and order.verb in get_args(Verb)
+        and all(isinstance(getattr(order, field), str | None) for field in texts)
+        and order.tell in (None, *get_args(Tell))
+        and order.urgent in (None, True, False)
+    ):
+        return order
+    raise TypeError("`order` must return an Order with values of the right types, or None")
 
 
 def checked_sent(sent: Any) -> Sent:

@@ -39,7 +39,13 @@ def check_agent(
     trial, access = Trial(seconds), _widest(agent)
     with TemporaryDirectory(prefix="autoloop-check-") as folder:
         turn = partial(
-            FakeTurn, Path(folder), PROMPT, access=access, variables=_VARIABLES, environ=environ, stdout=stdout
+            FakeTurn,
+            Path(folder),
+            PROMPT,
+            access=access,
+            variables=_VARIABLES,
+            environ=environ,
+            stdout=stdout,
         )
 
         async def check() -> Result:

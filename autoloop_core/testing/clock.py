@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 import trio
 import trio.testing
 
+from ..model.errors import first_of
+
 T = TypeVar("T")
 _under_way = trio.lowlevel.RunVar("under way", default=0)
 
@@ -61,4 +63,4 @@ class VirtualClock:
                 yield
                 nursery.cancel_scope.cancel()
         except BaseExceptionGroup as group:
-            raise group.exceptions[0] from None
+            raise first_of(group) from None

@@ -41,7 +41,9 @@ class FakeContext:
 
     async def emit(self, envelopes: bytes | list[dict[str, Any]]) -> list[Receipt]:
         await trio.lowlevel.checkpoint()
-        events = read_events(parse_json(envelopes, "the event") if isinstance(envelopes, bytes) else envelopes)
+        events = read_events(
+            parse_json(envelopes, "the event") if isinstance(envelopes, bytes) else envelopes
+        )
         return [self._store(event, Standing(trusted=True)) for event in events]
 
     async def witness(

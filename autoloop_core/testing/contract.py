@@ -15,6 +15,7 @@ from ..api import Descriptor, Settings
 from ..host.environment import looks_secret
 from ..host.loading import Kind, describe, described
 from ..host.returns import checked_object
+from ..model.errors import first_of
 
 Given = Mapping[str, Any] | None
 
@@ -33,16 +34,12 @@ def blaming(what: str) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit, BaseExceptionGroup) as fault:
-        error = innermost(fault)
+        error = first_of(fault)
         if isinstance(error, trio.Cancelled | KeyboardInterrupt):
             raise
         if isinstance(error, ContractError):
             raise error from error.__cause__
         raise ContractError(f"{what}: {describe(error)}") from error
-
-
-def innermost(error: BaseException) -> BaseException:
-    return innermost(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
 
 
 def create(plugin: ModuleType, kind: Kind, use: str, settings: Given = None) -> Any:

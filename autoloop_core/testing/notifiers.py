@@ -67,10 +67,15 @@ class _Sender:
         self._trial, self._notifier, self._context, self._person = trial, notifier, context, person
 
     async def _send(self, message: Message) -> str | None:
-        return await self._notifier.send(message, Delivery(f"check-{next(_keys)}", self._person), self._context)
+        return await self._notifier.send(
+            message, Delivery(f"check-{next(_keys)}", self._person), self._context
+        )
 
     async def check_delivery(self, received: Callable[[], str]) -> None:
-        cases = [("a notice", _NOTICE, ["Thebuildpassed"]), ("a long question", _QUESTION, [*_QUESTION.options])]
+        cases = [
+            ("a notice", _NOTICE, ["Thebuildpassed"]),
+            ("a long question", _QUESTION, [*_QUESTION.options]),
+        ]
         cases += [("a line of chat", _LINE, [_LINE.text])] if self._notifier.converses else []
         for name, message, wanted in cases:
             sent = await self._trial.call(f"`send` of {name}", self._send(message))

@@ -88,9 +88,13 @@ async def _check_declining(trial: Trial, planner: Planner, request: PlanRequest,
             made = await trial.attempt(what, planner.plan(asked, FakeAsk(*replies)))
             require(isinstance(made, Exception | None), f"{what} must return None, for the next planner")
             what = f"`plan` of {words[:20]!r} as a correction"
-            made = await trial.attempt(what, planner.plan(asked._replace(previous=previous), FakeAsk(*replies)))
+            made = await trial.attempt(
+                what, planner.plan(asked._replace(previous=previous), FakeAsk(*replies))
+            )
             with blaming(what):
                 checked_proposal(None if isinstance(made, Exception) else made)
             what = f"`order` of {words[:20]!r}"
-            order = await trial.attempt(what, planner.order(OrderRequest(words, request.now), FakeAsk(*replies)))
+            order = await trial.attempt(
+                what, planner.order(OrderRequest(words, request.now), FakeAsk(*replies))
+            )
             require(isinstance(order, Exception | None), f"{what} must return None, since that is only talk")

@@ -74,7 +74,9 @@ async def _check_receiving(trial: Trial, source: Source, context: FakeContext, r
         "`receive` must refuse a request without headers, since anyone can send one; raise Unauthorized",
     )
     for junk in (b"", b"\xff{", b"7", b"[null]"):
-        await trial.attempt(f"`receive` of the body {junk!r}", source.receive(post(junk, request.headers), context))
+        await trial.attempt(
+            f"`receive` of the body {junk!r}", source.receive(post(junk, request.headers), context)
+        )
     before = len(context.events)
     reply = await trial.call("`receive`", source.receive(request, context))
     require(isinstance(reply, dict), "`receive` must return a dict")
@@ -89,7 +91,9 @@ def _check_events(source: Source, context: FakeContext) -> None:
         require(json.dumps(value)[1:-1] not in stored, f"the secret {reference} is in an event or a cursor")
     for standing in context.standings:
         for key, values in (standing.attributes or {}).items():
-            require(key in source.attributes, f"no rule can use the attribute `{key}`; add it to `attributes`")
+            require(
+                key in source.attributes, f"no rule can use the attribute `{key}`; add it to `attributes`"
+            )
             require(
                 isinstance(values, list) and all(value == str(value).lower() for value in values),
                 f"the attribute `{key}` must be a list of strings in lower case",

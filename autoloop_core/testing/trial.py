@@ -12,9 +12,9 @@ from unittest.mock import patch
 import trio
 import trio.testing
 
-from ..model.errors import AutoloopError
+from ..model.errors import AutoloopError, first_of
 from .clock import settle, until_next_timer
-from .contract import ContractError, blaming, innermost, require
+from .contract import ContractError, blaming, require
 
 T = TypeVar("T")
 SECONDS = 60
@@ -57,7 +57,7 @@ class Trial:
             try:
                 return await work
             except Exception as fault:
-                if isinstance(error := innermost(fault), (AutoloopError, *allowed)):
+                if isinstance(error := first_of(fault), (AutoloopError, *allowed)):
                     return error
                 raise
 

@@ -81,7 +81,10 @@ class FakeTurn(RunTurn):
         return self
 
     def inherited(self, *patterns: str) -> dict[str, str]:
-        given = {**self.environ, **{name: self.variables[name] for name in self.environ.keys() & self.variables}}
+        given = {
+            **self.environ,
+            **{name: self.variables[name] for name in self.environ.keys() & self.variables},
+        }
         return {name: value for name, value in given.items() if any_match(name, (*HARMLESS, *patterns))}
 
     async def execute(

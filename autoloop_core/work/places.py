@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ..api import Checkout, Source, Unauthorized
 from ..host.context import PluginContext, Services
+from ..host.returns import checked_checkout, in_time
 from ..model.errors import AutoloopError, BadInput, Unavailable
 from ..model.run import Run
 from ..store import configs, events
@@ -32,8 +33,11 @@ async def furnish(services: Services, run: Run, steering: Sequence[str], env: di
     context, subject = PluginContext(services, "source", instance), run.spec.subject
     try:
         source = services.plugins.source(instance)
-        briefs = await _briefs(services, run, source, context)
-        checkout = await source.checkout(subject, context) if _needs_fetch(run) else None
+        with in_time("to give a run's context"):
+            briefs = await _briefs(services, run, source, context)
+            checkout = (
+                checked_checkout(await source.checkout(subject, context)) if _needs_fetch(run) else None
+            )
         tree = await _worktree(services, run, checkout, steering, env)
     except (Unavailable, Unauthorized) as error:
         await context.report("runs", error)

@@ -27,7 +27,9 @@ def test_cookiecutter_and_the_command_make_the_same_files(home):
     assert files(home.root / "Team-chat") == files(home.root / "theirs/Team-chat") != {}
 
 
-@pytest.mark.parametrize(("name", "kind", "reason"), [("it's", "source", "cannot name"), ("CLI", "agent", "built-in")])
+@pytest.mark.parametrize(
+    ("name", "kind", "reason"), [("it's", "source", "cannot name"), ("CLI", "agent", "built-in")]
+)
 def test_cookiecutter_refuses_a_bad_name_too(home, name, kind, reason):
     done = cookiecutter(home, name, kind)
     assert done.returncode and reason in done.stderr
@@ -35,7 +37,8 @@ def test_cookiecutter_refuses_a_bad_name_too(home, name, kind, reason):
 
 
 @pytest.mark.parametrize(
-    ("name", "use"), [("class", "class"), ("2fa", "2fa"), ("A_b-C", "a_b-c"), (" ｆｅｅｄ ", "feed"), ("trio", "trio")]
+    ("name", "use"),
+    [("class", "class"), ("2fa", "2fa"), ("A_b-C", "a_b-c"), (" ｆｅｅｄ ", "feed"), ("trio", "trio")],
 )
 def test_an_odd_name_gives_working_code(tmp_path, name, use):
     folder = scaffold(name, "planner", tmp_path)
@@ -46,7 +49,8 @@ def test_an_odd_name_gives_working_code(tmp_path, name, use):
 
 
 @pytest.mark.parametrize(
-    "name", ["", ".", "../up", "a/b", "a b", "a.b", "-a", "a-", "a--b", "通知", "ı", "{{7}}", "Nul", "a" * 41, "cli"]
+    "name",
+    ["", ".", "../up", "a/b", "a b", "a.b", "-a", "a-", "a--b", "通知", "ı", "{{7}}", "Nul", "a" * 41, "cli"],
 )
 def test_a_name_that_cannot_work_is_refused_and_nothing_is_made(tmp_path, name):
     (tmp_path / "here").mkdir()

@@ -41,7 +41,9 @@ def test_the_tutorial_passes_its_own_tests_and_works_in_the_daemon(home):
     install_in(home, "source_builds", code)
     with HTTPServer(("127.0.0.1", 0), BuildServer) as server:
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-        entry = blocks(text, "toml")[0].replace("https://ci.example", f"http://127.0.0.1:{server.server_port}")
+        entry = blocks(text, "toml")[0].replace(
+            "https://ci.example", f"http://127.0.0.1:{server.server_port}"
+        )
         home.configure(f'agent = "demo"\n{entry}')
         home.env["CI_TOKEN"] = "the-token"
         home.start()

@@ -67,7 +67,9 @@ def test_a_new_plugin_of_each_kind_passes_its_tests_and_works_in_a_daemon_that_w
     installed, environment
 ):
     home, names = installed, [f"My-{kind}" for kind in KINDS]
-    made = [home.json("plugins", "new", name, "--kind", kind) for name, kind in zip(names, KINDS, strict=True)]
+    made = [
+        home.json("plugins", "new", name, "--kind", kind) for name, kind in zip(names, KINDS, strict=True)
+    ]
     readmes = [(home.root / name / "README.md").read_text("utf-8") for name in names]
     entries = "".join(re.search("```toml\n(.*?)```", readme, re.DOTALL)[1] for readme in readmes)
     home.configure('agent = "demo"')

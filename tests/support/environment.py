@@ -36,7 +36,9 @@ class Environment:
         env = {"PATH": os.defpath, "HOME": str(self.root), "PIP_CONFIG_FILE": os.devnull}
         # pip reads the last of these as the value of `build_isolation`.
         env |= {"PIP_NO_INDEX": "1", "PIP_DISABLE_PIP_VERSION_CHECK": "1", "PIP_NO_BUILD_ISOLATION": "0"}
-        done = subprocess.run(argv, env=env, cwd=cwd or self.root, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            argv, env=env, cwd=cwd or self.root, capture_output=True, text=True, check=False
+        )
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 

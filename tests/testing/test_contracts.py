@@ -80,7 +80,11 @@ BREAKS = {
         ("token: Secret", "token: str", "give it the type Secret"),
         ("size: int = 1", "size: str", "the settings are refused"),
         ("size: int = 1", "model_config = ConfigDict(extra='allow')", "unknown key"),
-        ("size: int = 1", "size: int = 1\n    _ = field_serializer('size')(lambda v: v * 2)", "settings change"),
+        (
+            "size: int = 1",
+            "size: int = 1\n    _ = field_serializer('size')(lambda v: v * 2)",
+            "settings change",
+        ),
         ("import json", "from autoloop_core import store\nimport json", "imports autoloop_core.store"),
         ('("label",)', '"label"', "`attributes` must be"),
         ('("label",)', "()", "add it to `attributes`"),
@@ -157,7 +161,11 @@ BREAKS = {
         ("return None", "return request.words.split()[5]", "IndexError"),
         ("return None", "return request.previous and 'same'", "as a correction"),
         ("quoted(request.words)", "request.words", "through `quoted`"),
-        ("    async def plan", "    async def order(self, *_): return Order('list')\n    async def plan", "talk"),
+        (
+            "    async def plan",
+            "    async def order(self, *_): return Order('list')\n    async def plan",
+            "talk",
+        ),
     ],
 }
 # Only a test that ends in its deadline has a short one, so a busy machine fails no other.

@@ -1,4 +1,4 @@
-"""The agents, sources and notifiers that a file names, each checked by its plugin."""
+"""The agents, sources, notifiers and planners that a file names, each checked by its plugin."""
 
 import shutil
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from ...model.config import Access, Instance
 from ...model.errors import BadInput, Unavailable
 from ..plugins import Kind, Plugins, describe
+from ..returns import checked_object
 from .errors import at
 from .schema import ConfigFile, InstanceTable
 
@@ -17,7 +18,12 @@ class Parts:
         self.file, self.plugins = file, plugins
         self.problems: list[str] = []
         self.notes: list[str] = []
-        self.instances: dict[Kind, dict[str, Instance]] = {"agent": {}, "source": {}, "notifier": {}}
+        self.instances: dict[Kind, dict[str, Instance]] = {
+            "agent": {},
+            "source": {},
+            "notifier": {},
+            "planner": {},
+        }
         self.made: dict[tuple[Kind, str], Any] = {}
         for kind, instances in self.instances.items():
             for name, table in getattr(file, f"{kind}s").items():
@@ -32,8 +38,12 @@ class Parts:
         return instances[name]
 
     def notifiers(self, names: list[str]) -> tuple[str, ...]:
+        """Entries with the same settings lead to the same place, which gets each card once."""
         with at("notify"):
-            return tuple(dict.fromkeys(self.named("notifier", name).name for name in names))
+            places: dict[str, str] = {}
+            for one in (self.named("notifier", name) for name in names):
+                places.setdefault(one.name if one.error else repr((one.use, one.settings)), one.name)
+            return tuple(places.values())
 
     def check_fit(self, place: str, instance: Instance, access: Access) -> None:
         if agent := self.made.get(("agent", instance.name)):
@@ -49,16 +59,17 @@ class Parts:
                 entries = ", ".join(sorted(self.file.agents.keys() - {name}))
                 raise BadInput(f"{error} (or, from [agents]: {entries})" if entries else str(error)) from None
             return self._broken(kind, Instance(name, use, {}, str(error)))
-        with at():
-            settings = descriptor.settings.model_validate(given)
         try:
-            self.made[kind, name] = descriptor.create(settings)
+            with at():
+                settings = descriptor.settings.model_validate(given)
+            stored = settings.model_dump(mode="json", by_alias=True, exclude_unset=True)
+            self.made[kind, name] = checked_object(kind, descriptor.create(settings))
         except BadInput:
             raise
         except (Exception, SystemExit) as error:
             cause = f"plugin {self.plugins.provider(kind, use)}: {describe(error)}"
             return self._broken(kind, Instance(name, use, {}, cause))
-        return Instance(name, use, settings.model_dump(mode="json", by_alias=True, exclude_unset=True))
+        return Instance(name, use, stored)
 
     def _broken(self, kind: Kind, instance: Instance) -> Instance:
         self.problems.append(f"{kind}s.{instance.name}: {instance.error}")
