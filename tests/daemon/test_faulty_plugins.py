@@ -14,6 +14,10 @@ UNUSABLE = {
     "hollow": "must return an instance of",
     "picky": "SystemExit: in a validator",
 }
+KEEPS = """    pace = Pace(99, 1)
+    async def send(self, message, *_):
+        with open("sent", "a") as file:
+            print(plain(message), file=file)"""
 
 
 def install_faulty(home, kind, methods):
@@ -75,7 +79,8 @@ def test_sources_that_are_asked_for_a_verdict_a_context_or_a_reply(home):
     for method, trusted in (("trusts", None), ("brief", True), ("comment", True)):
         for use, fault in FAULTS.items():
             sighting = f"Sighting(dict(type='a', id='1', subject='s'), Standing('ann', {trusted}))"
-            body = f"    has_places = True\n    async def run(self, context): await context.witness([{sighting}])\n"
+            body = f"    async def run(self, context): await context.witness([{sighting}])\n"
+            body += "    has_places = True\n"
             provide(
                 home,
                 "source",
@@ -143,8 +148,7 @@ def test_agents(home):
 def test_notifiers(home):
     methods = "    async def listen(self, context): FAULT\n    async def send(self, *_): FAULT"
     names, sent = install_faulty(home, "notifier", methods), home.root / "sent"
-    keep = f"    async def send(self, message, *_): print(message.title, file=open({str(sent)!r}, 'a'), flush=True)"
-    provide(home, "notifier", "sound", f"    pace = Pace(99, 1)\n{keep}")
+    provide(home, "notifier", "sound", KEEPS)
     impatient = shorten(home, ("autoloop_core.work.delivery", "SEND_SECONDS"))
     home.configure_stub(top=f"notify = {json.dumps([*names, 'sound'])}", tables=impatient)
     home.start()
@@ -156,11 +160,11 @@ def test_notifiers(home):
 
 def test_planners(home):
     names = install_faulty(home, "planner", "    async def plan(self, *_): FAULT\n    order = plan")
-    bot = f"""    converses, pace = True, Pace(99, 1)
-    async def send(self, message, *_): print(plain(message), file=open({str(home.root / "sent")!r}, 'a'), flush=True)
+    bot = f"""{KEEPS}
+    converses = True
     async def listen(self, context):
         import pathlib, trio
-        while not (path := pathlib.Path({str(home.root / "code")!r})).exists():
+        while not (path := pathlib.Path("code")).exists():
             await trio.sleep(0.1)
         for text in (path.read_text(), "/loop every hour look around", "list my loops"):
             await context.hear(Said("ann", text, text))"""

@@ -1,4 +1,4 @@
-"""The wheel, each bundled plugin by itself, and new plugins: all installed by pip into a clean environment."""
+"""The wheel, each bundled plugin by itself, and new plugins, installed by pip into a clean environment."""
 
 import re
 import shlex
