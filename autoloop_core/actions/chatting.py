@@ -10,7 +10,7 @@ from ..model.card import PROPOSALS
 from ..model.chat import CHAT_SOURCE, TALK
 from ..model.errors import BadInput
 from ..model.event import Event, Origin
-from ..model.facts import Attended, FollowupSet
+from ..model.facts import Attended, Focused, FollowupSet
 from ..model.ids import card_id
 from ..model.loop import QUESTION_SOURCE
 from ..model.run import Answer, Followup
@@ -65,7 +65,9 @@ def read(log: Log, heard: int) -> Reading:
         )
         about = (card.rule for card in ([named] if named else since(place.focused)) if card.rule)
         loop = next((rule for rule in about if loops.state(log, rule)), None if named else place.loop)
-        return Reading(chat, situation.age, decide.meaning(situation), loop)
+        if loop is None and not named and len(live := loops.names(log, False, 2)) == 1:
+            loop = live[0]
+        return Reading(chat, situation.age, decide.meaning(situation), loop or None)
 
 
 def _seen(log: Log, number: int) -> Seen:
@@ -130,6 +132,8 @@ def talk(log: Log, chat: str, words: str, card: Seen | None, daemon_is_running: 
     else:
         enqueue(log, TALK, Origin(CHAT_SOURCE), Event("chat.said", subject=chat, data={"text": words}))
         thread = thread_for(log, TALK, CHAT_SOURCE, chat)
+        # "Delete it" may now mean something that the agent spoke of.
+        log.append(Focused(chat, ""))
     if thread and not (daemon_is_running and will_reply(log, thread)):
         why = line(configs.current(log).language, "held" if daemon_is_running else "daemon_down")
         tell(log, chat, "waits", why=why)

@@ -184,7 +184,7 @@ class Attended(NamedTuple):
 
 
 class Focused(NamedTuple):
-    """From here on, "it" in the chat means this loop."""
+    """From here on, "it" in the chat means this loop, or none where that is empty."""
 
     chat: str
     loop: str

@@ -9,7 +9,7 @@ from ..host.context import Services
 from ..model.errors import AutoloopError, BadInput
 from ..model.plan import Order, Proposal
 from ..model.report import MAX_TEXT
-from ..store import chats, configs, loops
+from ..store import chats, configs
 from ..store.log import Log
 from ..system.wake import daemon_is_running
 from ..text.catalogue import wording
@@ -114,10 +114,9 @@ class _Turn:
             return None
 
     async def _words(self, words: str) -> Deed:
-        live, card = loops.names(self._log, False, 2), self._reading.meaning.card
-        current = self._reading.loop or (live[0] if len(live) == 1 and not card else None)
-        # A reply to a rule's result is about that, and no loop is "it".
-        order = await self._planning.order(words, current, with_agent=bool(self._reading.loop or not card))
+        current, card = self._reading.loop, self._reading.meaning.card
+        # A reply to a rule's result is about that, so no agent is asked whether it is about a loop.
+        order = await self._planning.order(words, current, with_agent=bool(current or not card))
         if order is None:
             running = daemon_is_running(self._services.home)
             return partial(chatting.talk, chat=self._chat, words=words, card=card, daemon_is_running=running)

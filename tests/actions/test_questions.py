@@ -27,7 +27,7 @@ def test_an_answer_resumes_the_conversation_with_the_options_text(world, asked):
     assert world.look() == []
     world.answer(card, 2)
     spec = world.start().spec
-    assert spec.answer == (1, ASK["title"], ASK["text"], "drop")
+    assert spec.answer == (1, ASK["title"], ASK["text"], "drop", None)
     assert spec.conversation[:2] == (run.spec.conversation.id, f"handle-{run.spec.conversation.id}")
     assert (spec.purpose, spec.events, spec.depth, spec.chain) == ("answer", (1,), 0, "c1")
 

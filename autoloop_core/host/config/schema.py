@@ -101,6 +101,8 @@ def _command(value: Any, otherwise: str = "") -> tuple[str, ...]:
 
 
 def _hours(value: Any) -> tuple[int, ...]:
+    if value is None:
+        return ()
     clock = "([01]?[0-9]|2[0-3]|24(?=:00)):([0-5][0-9])"
     found = re.fullmatch(f"{clock} *[-–~〜] *{clock}", value) if isinstance(value, str) else None
     minutes = found and tuple((60 * int(found[at]) + int(found[at + 1])) % 1440 for at in (1, 3))
@@ -156,7 +158,7 @@ class ConfigFile(BaseSettings):
     notify: Texts = Field(default_factory=list)
     timezone: Text | None = None
     language: Annotated[Literal["en", "ja", "zh"], Tidy] = "en"
-    quiet: Annotated[Any, Tidy, AfterValidator(_hours)] = ()
+    quiet: Annotated[Any, Tidy, AfterValidator(_hours)] = None
     limits: LimitsTable | None = None
     http: HttpTable | None = None
     agents: dict[Name, InstanceTable] = Field(default_factory=dict)
