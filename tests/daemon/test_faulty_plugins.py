@@ -187,3 +187,16 @@ def test_planners(home):
         assert any(f"`{name}` failed" in line and error in line for line in text.splitlines()), text
     wait_until_named(home, absent="install it with", **UNUSABLE)
     assert "no installed plugin" in home.refused("loop", "every hour look", "--dry-run", "--planner", "other")
+
+
+def test_a_planners_time_in_asking_the_agent_is_not_its_own(home):
+    body = "    import autoloop_core.work.planning as core; core.OWN_SECONDS = 1\n"
+    provide(
+        home,
+        "planner",
+        "asks",
+        f"{body}    async def plan(self, _, ask): return Proposal('paced', await ask('?'))",
+    )
+    home.configure_stub(tables='[loops]\npermissions = "full"\nplanners = "asks"')
+    (home.calls_folder / "script.json").write_text(json.dumps({"sleep": 1.5, "say": "Look around."}))
+    assert home.json("loop", "anything", "--dry-run")["mission"] == "Look around."

@@ -105,7 +105,7 @@ def test_a_card_waits_for_its_notifier_and_a_failure_shows_no_secret(home):
     assert "canary-123" not in home.stored_text() + home.daemon_output()
 
 
-EMITS = "    async def run(self, context): await context.emit([{'type': 'a', 'subject': %r}])"
+EMITS = "    async def run(self, context): await context.emit([dict(type='a', id={0!r}, subject={0!r})])"
 
 
 def test_a_running_daemon_follows_a_plugin_that_is_installed_replaced_and_removed(home):
@@ -116,7 +116,7 @@ def test_a_running_daemon_follows_a_plugin_that_is_installed_replaced_and_remove
     assert f"`{sys.executable} -m pip install ./FOLDER`" in missing["error"]
     for number, edition in enumerate(("first", "the second"), 1):
         shutil.rmtree(site, ignore_errors=True)
-        provide(home, "source", "late", EMITS % edition)
+        provide(home, "source", "late", EMITS.format(edition))
         assert home.ended_runs(number)[-1]["subject"] == edition
         wait_for(lambda: not home.view("status")["plugins"])
     shutil.rmtree(site)
@@ -127,7 +127,7 @@ def test_a_running_daemon_finds_a_plugin_that_is_installed_as_editable(home):
     home.env["PYTHONPATH"] = str(site := home.root / "site")
     home.configure_stub(tables="[sources.late]")
     home.start()
-    provide(home, "source", "late", EMITS % "editable", home.root / "staged")
+    provide(home, "source", "late", EMITS.format("editable"), home.root / "staged")
     (home.root / "staged/outside_source_late.py").rename(home.user / "outside_source_late.py")
     (home.root / "staged/late.pth").write_text(str(home.user))
     origin = {"url": home.user.as_uri(), "dir_info": {"editable": True}}
