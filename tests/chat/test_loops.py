@@ -1,6 +1,7 @@
 """Making and managing loops in the chat, and talk."""
 
 import pytest
+import trio
 
 from autoloop_core.actions import steering
 from autoloop_core.api import Order, Planner
@@ -190,8 +191,9 @@ async def test_ordinary_talk_is_one_read_only_conversation_that_needs_no_report(
     assert prompt(run.spec, "input", True, 0) == 'The person writes: "what is 11 squared?"\n'
 
 
-async def test_talk_that_fails_or_must_wait_says_so(paired):
+async def test_talk_that_fails_or_must_wait_says_so(paired, autojump_clock):
     for _ in range(6):
+        await trio.sleep(20)
         await paired.say("hello")
         paired.world.end(paired.world.start(), Result(""))
         assert "the agent said nothing" in (await paired.deliver())[0].text
