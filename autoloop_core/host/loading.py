@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
 import pluggy
-from importlib_metadata import Distribution, EntryPoint
+from importlib_metadata import EntryPoint
 
 from ..api import API_VERSION, Descriptor, Settings, hooks
 from ..model.errors import AutoloopError, first_of
@@ -66,18 +66,17 @@ def load(name: str, entries: list[EntryPoint]) -> Plugin:
 
 def forget(entry: EntryPoint) -> None:
     """Have the plugin's modules imported anew. The libraries that it uses stay as they are."""
-    for module in [name for name in sys.modules if f"{name}.".startswith(f"{entry.module}.")]:
+    package = entry.module.partition(".")[0]
+    for module in [name for name in list(sys.modules) if name.partition(".")[0] == package]:
         del sys.modules[module]
 
 
 def _follow_editable(entry: EntryPoint) -> None:
     """Python reads the path file of `pip install -e` only as it starts."""
-    if entry.dist and outside([entry]) and _is_editable(entry.dist):
-        site.addsitedir(str(entry.dist.locate_file("")))
-
-
-def _is_editable(distribution: Distribution) -> bool:
-    return bool(getattr(getattr(distribution.origin, "dir_info", None), "editable", False))
+    if entry.dist and outside([entry]):
+        folder = getattr(entry.dist.origin, "dir_info", None)
+        if getattr(folder, "editable", False):
+            site.addsitedir(str(entry.dist.locate_file("")))
 
 
 def _fix(entry: EntryPoint, fault: BaseException) -> str:
@@ -87,18 +86,17 @@ def _fix(entry: EntryPoint, fault: BaseException) -> str:
         fix = "upgrade autoloop"
     else:
         which = "an up-to-date version" if isinstance(fault, _Incompatible) else "it again, once mended,"
-        fix = f"install {which} with `{install_command(_origin(entry.dist), again=True)}`"
+        fix = f"install {which} with `{install_command(_source(entry.dist.name, entry.dist.origin), again=True)}`"
     removal = f", or remove it with `{uninstall_command(entry.dist.name)}`" if outside([entry]) else ""
     return f"; {fix}{removal}"
 
 
-def _origin(distribution: Distribution) -> str:
+def _source(distribution: str, origin: Any) -> str:
     """Where it came from. Its name serves only if that was an index, where it may else be a stranger's."""
     from urllib.request import url2pathname
 
-    origin = distribution.origin
     if origin is None:
-        return distribution.name
+        return distribution
     inner = getattr(origin, "subdirectory", "")
     if vcs := getattr(origin, "vcs_info", None):
         return f"{vcs.vcs}+{origin.url}" + (f"#subdirectory={inner}" if inner else "")

@@ -57,7 +57,8 @@ class Trial:
             try:
                 return await work
             except Exception as fault:
-                if isinstance(error := first_of(fault), (AutoloopError, *allowed)):
+                error = first_of(fault)
+                if isinstance(error, Exception) and isinstance(error, (AutoloopError, *allowed)):
                     return error
                 raise
 
