@@ -6,7 +6,7 @@ objects that their descriptors create do the work, in tasks that the core superv
 
 from ..model.chat import Click, Clicked, Delivery, Message, Pace, Said
 from ..model.config import Access
-from ..model.errors import AutoloopError, BadInput, RateLimited, Unavailable
+from ..model.errors import AutoloopError, BadInput, RateLimited, Unattended, Unavailable
 from ..model.event import Event, Receipt, Sighting, Standing
 from ..model.outbox import Sent
 from ..model.plan import KnownLoop, Order, OrderRequest, PlanRequest, Proposal
@@ -14,6 +14,7 @@ from ..model.report import Draft
 from ..model.result import Failure, FailureKind, Result, Usage
 from ..text.fitting import fitted, plain
 from ..text.quoting import quoted
+from ..text.terminal import one_line, safe
 from .agents import Agent, Exit, Turn
 from .context import Context
 from .hooks import API_VERSION, Descriptor, hookimpl
@@ -60,11 +61,14 @@ __all__ = [
     "Source",
     "Standing",
     "Turn",
+    "Unattended",
     "Unauthorized",
     "Unavailable",
     "Usage",
     "fitted",
     "hookimpl",
+    "one_line",
     "plain",
     "quoted",
+    "safe",
 ]

@@ -1,11 +1,12 @@
 """How a source or notifier calls back into the core."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ..model.chat import Click, Clicked, Said
 from ..model.errors import AutoloopError
 from ..model.event import Receipt, Sighting
+from .agents import Exit
 
 if TYPE_CHECKING:
     import httpx
@@ -31,6 +32,14 @@ class Context(Protocol):
 
     def http(self) -> "httpx.AsyncClient":
         """A new client with the daemon's proxy, certificate and timeout settings, for `async with`."""
+
+    async def execute(
+        self, argv: Sequence[str], stdin: bytes = b"", on_line: Callable[[str], None] | None = None
+    ) -> Exit:
+        """Run a program in the person's desktop session, without the daemon's secrets.
+
+        `on_line` gets each line of stdout as it comes. No descendant outlives the call.
+        """
 
     async def report(self, part: str, error: AutoloopError | None) -> None:
         """Say how a part of the plugin's lasting work last went. All parts share one card.

@@ -2,19 +2,22 @@
 
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import trio
 
 from ..actions import health, intake, screening
+from ..api import Exit
 from ..model.config import Instance
 from ..model.errors import AutoloopError, BadInput, Unavailable
 from ..model.event import Receipt, Sighting
 from ..store import holds
 from ..system.home import Home
-from . import http
+from . import environment, http
 from .plugins import Kind, Plugins, describe
+from .process import run_guarded
 from .secrets import Secrets
 from .writer import Writer
 
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
 
 # A laptop is often offline for a while, which is not worth a card. Time asleep does not count.
 STALE_SECONDS = 900
+_KEPT_BYTES = 1 << 20
 
 
 class Services(NamedTuple):
@@ -55,6 +59,21 @@ class PluginContext:
 
     def http(self) -> "httpx.AsyncClient":
         return http.client()
+
+    async def execute(
+        self, argv: Sequence[str], stdin: bytes = b"", on_line: Callable[[str], None] | None = None
+    ) -> Exit:
+        out, err, mask = bytearray(), bytearray(), self._services.secrets.mask
+
+        async def keep(kept: bytearray, lines: bytes) -> None:
+            kept[:] = (kept + lines)[-_KEPT_BYTES:]
+            if on_line and kept is out:
+                for line in lines.splitlines():
+                    on_line(mask(line.decode(errors="replace")))
+
+        env, sinks = environment.inherited(environment.SESSION), (partial(keep, out), partial(keep, err))
+        code = await run_guarded(argv, self._services.home.data, env, stdin, sinks)
+        return Exit(code, mask(out.decode(errors="replace")), mask(err.decode(errors="replace")))
 
     async def report(self, part: str, error: AutoloopError | None) -> None:
         _, writer, plugins, secrets = self._services

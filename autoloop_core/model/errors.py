@@ -25,6 +25,10 @@ class StorageTrouble(Unavailable):
     """The database took no write: the disk is full, say, or another program holds the lock."""
 
 
+class Unattended(Unavailable):
+    """Nobody is there to be told, as on a machine with no display. That is a state, and no failure."""
+
+
 class RateLimited(Unavailable):
     """The other side has said how long to stay away."""
 
