@@ -24,6 +24,7 @@ class Keeper(NamedTuple):
 
 
 class Desktop(Notifier):
+    has_buttons = True
     pace = Pace(10, 30)
 
     def __init__(self, screen: Screen) -> None:

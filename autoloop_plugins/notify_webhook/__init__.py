@@ -10,6 +10,7 @@ from autoloop_core.api import (
     Descriptor,
     Message,
     Notifier,
+    Pace,
     Secret,
     Settings,
     hookimpl,
@@ -23,12 +24,13 @@ from .slack import Slack
 
 AUTOLOOP_API = 1
 FORMATS: dict[str, type[Format]] = {"slack": Slack, "discord": Discord, "ntfy": Ntfy, "json": PlainJson}
-# For each well-known host, the paths at which it speaks its own format.
+# For each well-known host, the paths that give its format. ntfy lets answers in, so it must be asked for.
 _KNOWN = {
     "slack": (r"hooks\.slack(-gov)?\.com", r"/services/.+"),
     "discord": (r"((ptb|canary)\.)?discord(app)?\.com", r"/api/(v\d+/)?webhooks/\d+/[\w-]+/?"),
-    "ntfy": (r"ntfy\.sh", r".*"),
+    "ntfy": (r"ntfy\.sh", None),
 }
+_PACE_FOR_ANY = Pace(1, 2)  # within both Slack's and Discord's
 
 
 class WebhookSettings(Settings):
@@ -43,7 +45,9 @@ def format_of(address: Address, chosen: str | None) -> str:
         if re.fullmatch(host, address.url.hostname or ""):
             if address.url.scheme != "https":
                 raise BadInput("`webhook` would travel unencrypted; begin it with https://")
-            if not (chosen or re.fullmatch(path, address.url.path)):
+            if not (chosen or path):
+                raise BadInput(f'`webhook` leads to {name}; add `format = "{name}"` beside it')
+            if not (chosen or re.fullmatch(path or "", address.url.path)):
                 raise BadInput(f"`webhook` is not a usual {name} webhook; copy it again, or set `format`")
             return chosen or name
     return chosen or "json"
@@ -55,7 +59,8 @@ class Webhook(Notifier):
     def __init__(self, settings: WebhookSettings) -> None:
         self._settings = settings
         self._formats = {name: made() for name, made in FORMATS.items()}
-        self.pace = self._formats[settings.format or "ntfy"].pace  # the slowest, until it is known
+        self.pace = self._formats[settings.format].pace if settings.format else _PACE_FOR_ANY
+        self.has_buttons = settings.format == "ntfy"
 
     async def send(self, message: Message, delivery: Delivery, context: Context) -> str | None:
         chosen, address = await self._resolve(context)
@@ -72,9 +77,7 @@ class Webhook(Notifier):
     async def _resolve(self, context: Context) -> tuple[Format, Address]:
         token = self._settings.token and await context.secret(self._settings.token)
         address = address_of(await context.secret(self._settings.webhook), token)
-        chosen = self._formats[format_of(address, self._settings.format)]
-        self.pace = chosen.pace
-        return chosen, address
+        return self._formats[format_of(address, self._settings.format)], address
 
 
 @hookimpl

@@ -52,7 +52,7 @@ class Dunst:
         wait_for((self.root / "bus").exists, 120)
 
     def start(self):
-        self.server = self._spawn("dunst", "-config", self.root / "dunstrc")
+        self.server = self._spawn("dunst", "-verbosity", "info", "-config", self.root / "dunstrc")
         wait_for(lambda: self._control("count", "displayed", check=False), 120)
 
     def stop(self):
@@ -97,10 +97,10 @@ class Dunst:
 
     def _open_menu(self):
         """dunst refuses while it is still putting the last menu away, and says so only in its log."""
-        log = self.root / "dunst.err"
+        log = self.root / "dunst.out"
         before = len(log.read_text())
         self._control("context")
-        return "Menu already running" not in log.read_text()[before:]
+        return "already running" not in log.read_text()[before:]
 
     def _control(self, *arguments, check=True):
         done = subprocess.run(
@@ -109,7 +109,7 @@ class Dunst:
         return done.stdout.strip() if done.returncode == 0 else ""
 
     def _spawn(self, *argv):
-        out, err = (self.root / f"{argv[0]}.{stream}" for stream in ("out", "err"))
-        with out.open("w") as stdout, err.open("w") as stderr:
-            self.processes.append(subprocess.Popen(argv, env=self.env, stdout=stdout, stderr=stderr))
-        return self.processes[-1]
+        with (self.root / f"{argv[0]}.out").open("w") as output:
+            started = subprocess.Popen(argv, env=self.env, stdout=output, stderr=subprocess.DEVNULL)
+        self.processes.append(started)
+        return started

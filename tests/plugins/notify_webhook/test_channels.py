@@ -175,7 +175,6 @@ async def test_a_server_that_is_down_is_not_named(send):
         ("https://hooks.slack.com/services/T0/B0/x", "slack"),
         ("https://Discord.com/api/webhooks/1/a-b_c?thread_id=2", "discord"),
         ("https://canary.discordapp.com/api/v10/webhooks/1/a", "discord"),
-        ("https://ntfy.sh/topic", "ntfy"),
         ("https://ntfy.sh.example.com/topic", "json"),
         ("https://example.com/hooks.slack.com/services/x", "json"),
     ],
@@ -188,6 +187,7 @@ def test_a_well_known_host_gives_the_format(url, kind):
     ("url", "words"),
     [
         (f"http://ntfy.sh/{KEY}", "https://"),
+        (f"https://ntfy.sh/{KEY}", 'add `format = "ntfy"`'),
         (f"https://discord.com/api/webhooks/1/{KEY}/slack", "set `format`"),
         (f"https://hooks.slack.com/triggers/{KEY}", "set `format`"),
         (f"ntfy.sh/{KEY}", "not one URL"),

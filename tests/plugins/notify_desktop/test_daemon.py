@@ -1,0 +1,57 @@
+"""Through the real daemon, with real dunst."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from tests.support.home import wait_for
+
+ASK = {"outcome": "ask", "summary": "Ready.", "ask": {"title": "Merge now?", "options": ["Merge", "Wait"]}}
+
+
+def press(dunst, label):
+    wait_for(lambda: dunst.count() and any(label in button for button in dunst.buttons(label)), 120)
+
+
+def start(home, address):
+    home.env["DBUS_SESSION_BUS_ADDRESS"] = address
+    home.configure_stub(rule='tell = "never"', top='notify = ["desktop"]')
+    home.start()
+
+
+def test_a_button_resumes_the_run_after_a_crash_and_the_cli_closes_a_notification(home, dunst):
+    start(home, dunst.address)
+    home.emit("job", "--subject", "one", report=ASK)
+    wait_for(lambda: dunst.count() and not home.view("status")["undelivered"], 120)
+    home.kill()
+    home.start()
+    # The killed daemon's notification is still there, so this presses until the live one has replaced it.
+    wait_for(lambda: not home.view("cards") or (dunst.count() and not dunst.buttons("2. Wait")), 120)
+    assert "Wait" in home.call("r2")["prompt"]
+    assert home.call("r2")["input"]["answer"]
+    wait_for(lambda: not dunst.count(), 120)
+
+    home.emit("job", "--subject", "two", report=ASK)
+    wait_for(dunst.count, 120)
+    home.run("answer", home.card()["id"], 1)
+    wait_for(lambda: not dunst.count(), 120)
+
+
+def test_the_test_card_is_answered(home, dunst):
+    start(home, dunst.address)
+    with ThreadPoolExecutor() as pool:
+        command = pool.submit(home.json, "test-card", "desktop")
+        press(dunst, "1. ")
+        assert command.result()["answered"]
+
+
+def test_with_no_desktop_cards_wait_quietly_until_there_is_one(home, dunst):
+    dunst.stop()
+    start(home, dunst.address)
+    home.emit("job", report=ASK)
+    question = home.card()
+    assert "no desktop" in home.run("test-card", "desktop", code=1).stderr
+    assert home.view("status")["undelivered"]
+    assert home.view("cards") == [question]
+    assert home.daemon_output().count("no desktop") <= 1
+    dunst.start()
+    press(dunst, "1. Merge")
+    assert "Merge" in home.call("r2")["prompt"]
