@@ -15,7 +15,12 @@ _BUS = """<busconfig><type>session</type><listen>unix:path={root}/bus</listen><p
 <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
 _DUNST = "[global]\ndmenu = {root}/pick\nmarkup = full\nwidth = 560\nheight = 500\nfont = DejaVu Sans 11\n"
 # dunst offers the buttons of all its notifications to a menu program, which here is a script.
-_PICK = "#!/bin/sh\ncd {root}\ncat >menu.new\ngrep -m1 -F -f wanted menu.new\nmv menu.new menu\n"
+_PICK = """#!/bin/sh
+cd {root}
+cat >menu.new
+grep -s -m1 -F -f wanted menu.new && rm wanted
+mv menu.new menu
+"""
 
 
 class Dunst:
@@ -52,7 +57,7 @@ class Dunst:
         wait_for((self.root / "bus").exists, 120)
 
     def start(self):
-        self.server = self._spawn("dunst", "-verbosity", "info", "-config", self.root / "dunstrc")
+        self.server = self._spawn("dunst", "-config", self.root / "dunstrc")
         wait_for(lambda: self._control("count", "displayed", check=False), 120)
 
     def stop(self):
@@ -69,14 +74,18 @@ class Dunst:
     def count(self):
         return int(self._control("count", "displayed")) + int(self._control("count", "waiting"))
 
-    def buttons(self, wanted="no such button"):
-        """Open the menu of buttons, and press the one whose line has the wanted text."""
-        menu = self.root / "menu"
-        menu.unlink(missing_ok=True)
-        (self.root / "wanted").write_text(wanted)
-        wait_for(self._open_menu, 60)
-        wait_for(menu.exists, 60)
-        return [line[1:].partition(" (")[0] for line in menu.read_text().splitlines() if line[:1] == "#"]
+    def buttons(self):
+        return sorted(line.partition(" (")[0] for line in self._menu())
+
+    def ids(self):
+        """Of the notifications that have buttons."""
+        return sorted({line.rpartition("[")[2].partition(",")[0] for line in self._menu()})
+
+    def press(self, label):
+        """Wait for a button whose label begins so, and press it once."""
+        (self.root / "wanted.new").write_text(f"#{label}")
+        wanted = (self.root / "wanted.new").rename(self.root / "wanted")
+        self._open_menu_until(lambda: not wanted.exists())
 
     def dismiss(self):
         self._control("close-all")
@@ -95,12 +104,15 @@ class Dunst:
             ).body
         return [{key: value for key, (_, value) in row.items()} for row in rows]
 
-    def _open_menu(self):
-        """dunst refuses while it is still putting the last menu away, and says so only in its log."""
-        log = self.root / "dunst.out"
-        before = len(log.read_text())
-        self._control("context")
-        return "already running" not in log.read_text()[before:]
+    def _menu(self):
+        """Each button is a line `#label (title) [id,key]`."""
+        (menu := self.root / "menu").unlink(missing_ok=True)
+        self._open_menu_until(menu.exists)
+        return [line[1:] for line in menu.read_text().splitlines() if line.startswith("#")]
+
+    def _open_menu_until(self, condition):
+        """dunst ignores the request while it has no buttons, or is still putting the last menu away."""
+        wait_for(lambda: condition() or self._control("context"), 120)
 
     def _control(self, *arguments, check=True):
         done = subprocess.run(

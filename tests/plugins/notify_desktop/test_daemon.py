@@ -7,10 +7,6 @@ from tests.support.home import wait_for
 ASK = {"outcome": "ask", "summary": "Ready.", "ask": {"title": "Merge now?", "options": ["Merge", "Wait"]}}
 
 
-def press(dunst, label):
-    wait_for(lambda: dunst.count() and any(label in button for button in dunst.buttons(label)), 120)
-
-
 def start(home, address):
     home.env["DBUS_SESSION_BUS_ADDRESS"] = address
     home.configure_stub(rule='tell = "never"', top='notify = ["desktop"]')
@@ -22,9 +18,11 @@ def test_a_button_resumes_the_run_after_a_crash_and_the_cli_closes_a_notificatio
     home.emit("job", "--subject", "one", report=ASK)
     wait_for(lambda: dunst.count() and not home.view("status")["undelivered"], 120)
     home.kill()
+    dead = dunst.ids()
     home.start()
-    # The killed daemon's notification is still there, so this presses until the live one has replaced it.
-    wait_for(lambda: not home.view("cards") or (dunst.count() and not dunst.buttons("2. Wait")), 120)
+    wait_for(lambda: dunst.ids() not in ([], dead), 120)
+    assert dunst.count() == 1
+    dunst.press("2. Wait")
     assert "Wait" in home.call("r2")["prompt"]
     assert home.call("r2")["input"]["answer"]
     wait_for(lambda: not dunst.count(), 120)
@@ -39,7 +37,7 @@ def test_the_test_card_is_answered(home, dunst):
     start(home, dunst.address)
     with ThreadPoolExecutor() as pool:
         command = pool.submit(home.json, "test-card", "desktop")
-        press(dunst, "1. ")
+        dunst.press("1. ")
         assert command.result()["answered"]
 
 
@@ -53,5 +51,5 @@ def test_with_no_desktop_cards_wait_quietly_until_there_is_one(home, dunst):
     assert home.view("cards") == [question]
     assert home.daemon_output().count("no desktop") <= 1
     dunst.start()
-    press(dunst, "1. Merge")
+    dunst.press("1. Merge")
     assert "Merge" in home.call("r2")["prompt"]

@@ -3,6 +3,7 @@
 from xml.etree.ElementTree import fromstring
 
 import pytest
+import trio
 
 from autoloop_core.api import Click, Unattended
 from autoloop_plugins.notify_desktop.linux import Notifications
@@ -15,7 +16,7 @@ def desktop(context):
 
 
 async def press(dunst, label):
-    await until(lambda: dunst.count() and label in dunst.buttons(label))
+    await trio.to_thread.run_sync(dunst.press, label)
 
 
 def kept(context):
@@ -26,7 +27,7 @@ async def test_every_one_of_six_options_has_a_button(dunst, context):
     async with desktop(context) as notifier:
         await notifier.send(question(options=SIX), DELIVERY, context)
         for page in (["1. One", "2. Two"], ["3. Three", "4. Four"]):
-            await until(lambda page=page: dunst.count() and sorted(dunst.buttons()) == [*page, "More…"])
+            await until(lambda page=page: dunst.buttons() == [*page, "More…"])
             await press(dunst, "More…")
         await press(dunst, "6. Six")
         await until(lambda: context.clicks and not kept(context) and not dunst.count())
