@@ -44,7 +44,8 @@ class Context(Protocol):
     async def report(self, part: str, error: AutoloopError | None) -> None:
         """Say how a part of the plugin's lasting work last went. All parts share one card.
 
-        An error shows in `status` at once. `Unavailable` gets the card only after a quarter of an hour.
+        An error shows in `status` at once. `Unavailable` gets the card only after a quarter of an hour,
+        and `Unattended` never.
         """
 
     async def hear(self, said: Said) -> None:

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import trio
 
-from ..actions import health, intake, screening
+from ..actions import health, hearing, intake, screening
 from ..api import Exit
+from ..model.chat import Click, Clicked, Said
 from ..model.config import Instance
-from ..model.errors import AutoloopError, BadInput, Unavailable
+from ..model.errors import AutoloopError, BadInput, Unattended, Unavailable
 from ..model.event import Receipt, Sighting
 from ..store import holds
+from ..store.log import Log
 from ..system.home import Home
 from . import environment, http
 from .plugins import Kind, Plugins, describe
@@ -34,6 +36,10 @@ class Services(NamedTuple):
     writer: Writer
     plugins: Plugins
     secrets: Secrets
+
+    @classmethod
+    def of(cls, home: Home, log: Log, plugins: Plugins | None = None) -> "Services":
+        return cls(home, Writer(log), plugins or Plugins(), Secrets(home.config.parent))
 
 
 class PluginContext:
@@ -82,7 +88,7 @@ class PluginContext:
         if cause != holds.failed_plugins(writer.log).get(name):
             logging.getLogger("autoloop").warning("%s: %s", name, cause or "working again")
             await writer.insist(health.set_health, name, cause, quietly=True)
-        if cause is None:
+        if cause is None or isinstance(error, Unattended):
             plugins.failing_since.pop(name, None)
             return
         patience = STALE_SECONDS if isinstance(error, Unavailable) else 0
@@ -90,3 +96,10 @@ class PluginContext:
             # It is told once for as long as it lasts.
             plugins.failing_since[name] = math.inf
             await writer.insist(health.tell_failure, name, cause)
+
+    async def hear(self, said: Said) -> None:
+        await self._services.writer.do(hearing.hear, self._name, said)
+
+    async def click(self, click: Click) -> Clicked:
+        converses = self._services.plugins.notifier(self._instance).converses
+        return await self._services.writer.do(hearing.click, self._name, click, converses)

@@ -29,6 +29,7 @@ from autoloop_core.api import (
 if TYPE_CHECKING:
     import httpx
 
+LISTENING = "answers"
 _LONGEST_REPLY = 64 << 10
 _LEAST_WAIT_SECONDS, _USUAL_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 1, 60, 3600
 
@@ -51,8 +52,9 @@ class Format(ABC):
     async def update(self, address: Address, sent: str, message: Message, context: Context) -> None:
         raise BadInput("this webhook cannot change a message")
 
-    async def listen(self, address: Address, context: Context) -> None:  # noqa: B027
-        """Only some can hear."""
+    async def listen(self, address: Address, context: Context) -> None:
+        """Most cannot hear. The format may have been one that could, and was in trouble."""
+        await context.report(LISTENING, None)
 
 
 class Reply(NamedTuple):

@@ -13,6 +13,8 @@ from autoloop_core.api import (
     Delivery,
     Message,
     Pace,
+    RateLimited,
+    Unavailable,
     fitted,
     one_line,
     plain,
@@ -20,13 +22,14 @@ from autoloop_core.api import (
 )
 
 from . import ntfy_answers
-from .calling import Address, Format, Reply, call
+from .calling import LISTENING, Address, Format, Reply, call
 from .ntfy_topics import Topics, refused, require_private, require_tappable, topics_of
 
 _MOST_BUTTONS, _LONGEST_LABEL = 3, 32
 # The server takes 4,095 bytes of text, but cuts the end off a push that is over 4,000 in all.
 _MOST_BYTES = 3500
 _SILENT = 2
+_RETRY_SECONDS = (1, 5, 15, 60)
 _TO_TYPE = {
     "en": "To answer in words, send to this topic: {code} your answer",
     "ja": "言葉で答えるには、このトピックに送信: {code} 回答",
@@ -72,6 +75,19 @@ class Ntfy(Format):
         await _publish(topics, message, context, sequence_id=f"{name}-0", priority=_SILENT)
 
     async def listen(self, address: Address, context: Context) -> None:
+        """A laptop often loses its network. That is worth a card only when it lasts, so it is not raised."""
+        failures = 0
+        while True:
+            try:
+                await self._follow(address, context)
+                failures, wait = 0, _RETRY_SECONDS[1]
+            except Unavailable as error:
+                await context.report(LISTENING, error)
+                usual = _RETRY_SECONDS[min(failures, len(_RETRY_SECONDS) - 1)]
+                failures, wait = failures + 1, error.seconds if isinstance(error, RateLimited) else usual
+            await trio.sleep(wait)
+
+    async def _follow(self, address: Address, context: Context) -> None:
         topics = await self._topics(address, context)
         if topics.headers and topics != self._tappable:
             await require_tappable(topics, context)

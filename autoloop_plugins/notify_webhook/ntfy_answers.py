@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
 from hashlib import sha256
 from typing import Any
 
-from autoloop_core.api import Click, Context, Message, Unavailable
+from autoloop_core.api import Click, Context, Message
 
-from .calling import chunks_of, fields_of, opened, read
+from .calling import LISTENING, chunks_of, fields_of, opened, read
 from .ntfy_topics import Topics, refused
 
 _POSITION, _CODES = "ntfy position", "ntfy codes"
@@ -39,19 +40,27 @@ async def remember_code(ticket: str, options: int, context: Context) -> None:
 
 
 async def follow(topics: Topics, context: Context, tell: Tell) -> None:
+    """Returns when a connection that worked has ended."""
+    import httpx
+
     since, _ = context.cursor(_POSITION) or ("all", [])
     url = f"{topics.server}/{topics.answers},{topics.cards}/json?since={since}"
     async with opened(context, "GET", url, headers=topics.headers, timeout=_SILENCE_SECONDS) as stream:
-        if stream.status_code != 200:
+        if stream.status_code != 200 or "json" not in stream.headers.get("content-type", ""):
             raise refused(await read(stream))
-        rest = b""
-        async with chunks_of(stream) as chunks:
-            async for chunk in chunks:
-                *lines, rest = (rest + chunk).split(b"\n")
-                for event in (fields_of(line.decode(errors="replace")) for line in lines):
-                    if click := _click_in(event, topics, context):
-                        await _take(click, event["time"], event["id"], context, tell)
-    raise Unavailable("ntfy closed the connection")
+        await context.report(LISTENING, None)
+        with suppress(httpx.TransportError):
+            async with chunks_of(stream) as chunks:
+                await _take_all(chunks, topics, context, tell)
+
+
+async def _take_all(chunks: AsyncIterator[bytes], topics: Topics, context: Context, tell: Tell) -> None:
+    rest = b""
+    async for chunk in chunks:
+        *lines, rest = (rest + chunk).split(b"\n")
+        for event in (fields_of(line.decode(errors="replace")) for line in lines):
+            if click := _click_in(event, topics, context):
+                await _take(click, event["time"], event["id"], context, tell)
 
 
 async def _take(click: Click, second: int, name: str, context: Context, tell: Tell) -> None:

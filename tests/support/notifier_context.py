@@ -34,6 +34,7 @@ class NotifierContext(PluginContext):
     def __init__(self, folder, **secrets):
         self._services = SimpleNamespace(home=Home.at(folder), secrets=Secrets(folder))
         self.secrets, self.cursors, self.clicks, self.answered = secrets, {}, [], set()
+        self.reports = []
 
     async def secret(self, reference):
         return self.secrets[reference.removeprefix("env:")]
@@ -44,6 +45,9 @@ class NotifierContext(PluginContext):
 
     def cursor(self, name):
         return json.loads(self.cursors.get(name, "null"))
+
+    async def report(self, part, error):
+        self.reports.append(error)
 
     async def click(self, click):
         if not click.ticket.startswith("ticket-"):

@@ -54,7 +54,7 @@ def test_the_test_card_is_answered_from_the_phone(home, serve):
 
 def test_a_refusal_under_http_200_is_undelivered_and_is_sent_again_without_another_run(home, fake):
     def error():
-        return str(home.view("status")["undelivered"])
+        return str(status["plugins"]) if (status := home.view("status"))["undelivered"] else ""
 
     fake.always = (502, "Bad Gateway")
     start(home, fake.url("json"), "json")

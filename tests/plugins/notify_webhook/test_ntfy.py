@@ -68,6 +68,20 @@ async def test_taps_made_while_away_count_once_and_the_second_is_told(ntfy, ours
     assert len(notes(ntfy)) == 1
 
 
+async def test_an_outage_is_reported_and_outlasted(ntfy, ours, monkeypatch):
+    monkeypatch.setattr("autoloop_plugins.notify_webhook.ntfy._RETRY_SECONDS", (0.1, 0.1))
+    notifier, context = ours
+    async with listening(notifier, context):
+        await notifier.send(question(), DELIVERY, context)
+        await until(lambda: context.reports)
+        ntfy.stop()
+        await until(lambda: isinstance(context.reports[-1], Unavailable))
+        ntfy.start()
+        ntfy.tap(ntfy.buttons()["1. Merge"])
+        await until(lambda: context.clicks)
+    assert context.reports[-1] is None
+
+
 @pytest.mark.parametrize(
     ("typed", "answer"),
     [
