@@ -2,11 +2,17 @@
 
 import sys
 
+import pytest
 import trio
 
+from autoloop_core.actions import overview
+from autoloop_core.api import Unattended, Unavailable
+from autoloop_core.host.context import PluginContext
+from autoloop_core.model.config import Instance
 from autoloop_plugins.notify_desktop.notifier import MOST_KEPT, Desktop
 from autoloop_plugins.notify_desktop.screen import Screen, note_of
 from tests.support.notifier_context import DELIVERY, listening, question
+from tests.support.talk import Talk
 
 
 class Ignored(Screen):
@@ -47,3 +53,14 @@ async def test_a_program_gets_the_session_and_none_of_the_daemons_secrets(contex
     lines = []
     ended = await context.execute([sys.executable, "-I", "-S", "-c", code], b"hello", lines.append)
     assert (ended, lines) == ((1, "hello :99 None\n", "no\n"), ["hello :99 None"])
+
+
+@pytest.mark.parametrize(("error", "cards"), [(Unattended, 0), (Unavailable, 1)])
+async def test_a_month_without_a_desktop_raises_no_card(world, tmp_path, autojump_clock, error, cards):
+    services = Talk(world, tmp_path).services
+    context = PluginContext(services, "notifier", Instance("desktop", "desktop", {}))
+    async with services.writer.running():
+        for _ in range(30):
+            await context.report("cards", error("it is not there"))
+            await trio.sleep(86400)
+    assert len(overview.card_list(world.log, True)) == cards
