@@ -29,7 +29,7 @@ _MOST_BUTTONS, _LONGEST_LABEL = 3, 32
 # The server takes 4,095 bytes of text, but cuts the end off a push that is over 4,000 in all.
 _MOST_BYTES = 3500
 _SILENT = 2
-_RETRY_SECONDS = (1, 5, 15, 60)
+_RETRY_SECONDS: tuple[float, ...] = (1, 5, 15, 60)
 _TO_TYPE = {
     "en": "To answer in words, send to this topic: {code} your answer",
     "ja": "言葉で答えるには、このトピックに送信: {code} 回答",
