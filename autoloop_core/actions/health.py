@@ -70,7 +70,7 @@ def tell_failure(log: Log, name: str, error: str) -> None:
     tell(log, "plugin", {"name": owner_of(name), "error": error}, f"plugin:{owner_of(name)}")
 
 
-def set_health(log: Log, name: str, error: str | None, quietly: bool = False) -> None:
+def set_health(log: Log, name: str, error: str | None, quietly: bool = False, gone: bool = False) -> None:
     """Only a change is logged, not every retry. `quietly` is for a fault that has its notice already."""
     with log.writing():
         failed, owner = holds.failed_plugins(log), owner_of(name)
@@ -82,5 +82,5 @@ def set_health(log: Log, name: str, error: str | None, quietly: bool = False) ->
         if not error and owner not in map(owner_of, failed):
             told = cards.open_with_cause(log, cause)
             clear(log, cause)
-            if told and chats.reached(log, told):
+            if told and chats.reached(log, told) and not gone:
                 tell(log, "plugin_recovered", {"name": owner})

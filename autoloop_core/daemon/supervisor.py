@@ -52,8 +52,10 @@ class Supervisor:
         writer = self._services.writer
         agents = {self._services.plugins.label("agent", agent): agent for agent in config.agents}
         gone = {name for name in holds.failed_plugins(writer.log) if health.owner_of(name) not in wanted}
-        for name in gone | agents.keys():
-            await writer.insist(health.set_health, name, agents[name].error if name in agents else None)
+        for name in gone - agents.keys():
+            await writer.insist(health.set_health, name, None, gone=True)
+        for name, agent in agents.items():
+            await writer.insist(health.set_health, name, agent.error)
 
     def _wanted(self, config: Config) -> dict[str, tuple[Any, Job]]:
         label = self._services.plugins.label

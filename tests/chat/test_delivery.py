@@ -170,6 +170,10 @@ async def test_whoever_was_told_of_a_broken_notifier_is_told_once_that_it_works(
         health.set_health(talk.log, "notify_x:first", None)
         await talk.deliver("robot")
     assert talk.robot.titles() == ["notify_x:first is not working", "notify_x:first works again"]
+    health.set_health(talk.log, "notify_x:removed", "502")
+    await talk.deliver("robot")
+    health.set_health(talk.log, "notify_x:removed", None, gone=True)
+    assert await talk.deliver("robot") == []
 
 
 async def test_control_characters_never_leave_the_core(talk):

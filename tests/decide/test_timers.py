@@ -125,6 +125,12 @@ def test_a_loop_with_nothing_booked_does_not_stay_active(loop, outcomes, state, 
         assert only(LoopTimed | Card, decisions) == [LoopTimed("j1", Timer(state)), *cards]
 
 
+def test_a_tracker_ends_with_its_cadence_and_sleeps_after_a_single_start():
+    for spec, state in (("0 * * * *", "finished"), ("@in 1h", "sleeping")):
+        tracker = job("tracker", schedule=HOURLY._replace(spec=spec))
+        assert at_rest(tracker, "done", OPS, NOW)[0] == LoopTimed("j1", Timer(state))
+
+
 def test_a_single_round_that_could_not_be_checked_stops_and_keeps_its_notice():
     unchecked = job("once", memory={"checked": "could not check"})
     assert at_rest(unchecked, None, OPS, NOW) == [LoopTimed("j1", Timer("stopped"))]
