@@ -57,8 +57,10 @@ class Supervisor:
         idle = {label("agent", one): one.error for one in config.agents}
         idle |= {label("planner", one): one.error for one in config.planners}
         gone = {name for name in holds.failed_plugins(writer.log) if health.owner_of(name) not in wanted}
-        for name in gone | idle.keys():
-            await writer.insist(health.set_health, name, idle.get(name))
+        for name in gone - idle.keys():
+            await writer.insist(health.set_health, name, None, gone=True)
+        for name, error in idle.items():
+            await writer.insist(health.set_health, name, error)
 
     def _wanted(self, config: Config) -> dict[str, tuple[Any, Job]]:
         label, identity = self._services.plugins.label, self._services.plugins.identity

@@ -1,5 +1,6 @@
 """Time that passes only when a test says so."""
 
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any, TypeVar
@@ -10,23 +11,29 @@ import trio.testing
 from ..model.errors import first_of
 
 T = TypeVar("T")
-_under_way = trio.lowlevel.RunVar("under way", default=0)
+_under_way = trio.lowlevel.RunVar[tuple[float, ...]]("under way", default=())
 
 
 @contextmanager
-def real_work() -> Iterator[None]:
-    """A request or a process takes real time, and its timeout must not be jumped over."""
-    _under_way.set(_under_way.get() + 1)
+def real_work(seconds: float = 10) -> Iterator[None]:
+    """A request or a process takes real time, and its timeout must not be jumped over.
+
+    Past `seconds` it is taken to be one that waits for news, such as a long poll.
+    """
+    end = time.monotonic() + seconds
+    _under_way.set((*_under_way.get(), end))
     try:
         yield
     finally:
-        _under_way.set(_under_way.get() - 1)
+        others = list(_under_way.get())
+        others.remove(end)
+        _under_way.set(tuple(others))
 
 
 async def settle() -> None:
     """Wait until every task waits, and none of them for a thread or for what a fake started."""
     await trio.testing.wait_all_tasks_blocked()
-    while _under_way.get() or trio.testing.active_thread_count():
+    while max(_under_way.get(), default=0) > time.monotonic() or trio.testing.active_thread_count():
         await trio.testing.wait_all_tasks_blocked(0.005)
 
 

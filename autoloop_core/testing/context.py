@@ -2,28 +2,50 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from pathlib import Path
+from tempfile import gettempdir
+from typing import Any, NamedTuple, cast
 
 import httpx
 import trio
 
-from ..api import Request
+from ..api import Exit, Request
 from ..decide.envelope import parse_json, read_event, read_events
 from ..host import http as real_http
+from ..host.context import PluginContext, Services
+from ..host.secrets import Secrets
 from ..model.chat import Click, Clicked, Said
+from ..model.config import Instance
 from ..model.errors import AutoloopError, Unavailable
 from ..model.event import Event, Receipt, Sighting, Standing
 from ..model.ids import event_id
+from ..system.home import Home
 from .clock import real_work
 
 Server = Callable[[httpx.Request], httpx.Response]
 
 
-class FakeContext:
-    """`secrets` gives a value for each reference. Without a `server` to answer them, requests are real."""
+class Command(NamedTuple):
+    argv: list[str]
+    stdin: bytes
 
-    def __init__(self, secrets: Mapping[str, str] | None = None, server: Server | None = None) -> None:
-        self.secrets, self.server = dict(secrets or {}), server
+
+class FakeContext(PluginContext):
+    """`secrets` gives a value for each reference.
+
+    Requests and programs are real, unless `server` and `programs` answer in their place.
+    """
+
+    def __init__(
+        self,
+        secrets: Mapping[str, str] | None = None,
+        server: Server | None = None,
+        programs: Callable[[Command], Exit] | None = None,
+    ) -> None:
+        home, absent = Home.at(Path(gettempdir())), cast(Any, None)
+        super().__init__(Services(home, absent, absent, Secrets(home.data)), "source", Instance("", "", {}))
+        self.secrets, self.server, self.programs = dict(secrets or {}), server, programs
+        self.commands: list[Command] = []
         self.events: list[Event] = []
         self.standings: list[Standing] = []
         self.cursors: dict[str, Any] = {}
@@ -37,6 +59,7 @@ class FakeContext:
         await trio.lowlevel.checkpoint()
         if reference not in self.secrets:
             raise Unavailable(f"the secret {reference} cannot be read; give it to FakeContext(secrets=...)")
+        self._services.secrets.remember([self.secrets[reference]])
         return self.secrets[reference]
 
     async def emit(self, envelopes: bytes | list[dict[str, Any]]) -> list[Receipt]:
@@ -70,6 +93,20 @@ class FakeContext:
     def http(self) -> httpx.AsyncClient:
         return httpx.AsyncClient(transport=_Transport(self), timeout=real_http.TIMEOUT_SECONDS)
 
+    async def execute(
+        self, argv: Sequence[str], stdin: bytes = b"", on_line: Callable[[str], None] | None = None
+    ) -> Exit:
+        await trio.lowlevel.checkpoint()
+        self.commands.append(command := Command(list(argv), stdin))
+        if self.programs is None:
+            with real_work():
+                return await super().execute(argv, stdin, on_line)
+        ended = self.programs(command)
+        for line in ended.stdout.splitlines():
+            if on_line:
+                on_line(line)
+        return ended
+
     async def report(self, part: str, error: AutoloopError | None) -> None:
         await trio.lowlevel.checkpoint()
         self.problems.pop(part, None)
@@ -93,6 +130,7 @@ class FakeContext:
 class _Transport(httpx.AsyncBaseTransport):
     def __init__(self, context: FakeContext) -> None:
         self._context = context
+        self._client: httpx.AsyncClient | None = None
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         await trio.lowlevel.checkpoint()
@@ -100,11 +138,31 @@ class _Transport(httpx.AsyncBaseTransport):
         self._context.requests.append(request)
         if self._context.server:
             return self._context.server(request)
+        self._client = self._client or real_http.client()
         with real_work():
-            async with real_http.client() as client:
-                response = await client.send(request, stream=True)
-                body = b"".join([chunk async for chunk in response.aiter_raw()])
-        return httpx.Response(response.status_code, headers=response.headers, stream=httpx.ByteStream(body))
+            response = await self._client.send(request, stream=True)
+        return httpx.Response(response.status_code, headers=response.headers, stream=_Body(response))
+
+    async def aclose(self) -> None:
+        if self._client:
+            await self._client.aclose()
+
+
+class _Body(httpx.AsyncByteStream):
+    def __init__(self, response: httpx.Response) -> None:
+        self._response, self._chunks = response, response.aiter_raw()
+        # One of no stated length may be a stream of news, which has no end to wait for.
+        self._seconds = 10 if "content-length" in response.headers else 1
+
+    def __aiter__(self) -> "_Body":
+        return self
+
+    async def __anext__(self) -> bytes:
+        with real_work(self._seconds):
+            return await anext(self._chunks)
+
+    async def aclose(self) -> None:
+        await self._response.aclose()
 
 
 def _as_stored(value: Any) -> Any:

@@ -43,7 +43,7 @@ def check_notifier(
 ) -> FakeContext:
     """The notifier must deliver a notice and a very long question, and say so when it cannot.
 
-    `received` gives all the text that has arrived. By default that is what went through `context.http`.
+    `received` gives all the text that has arrived. By default that is what went through the context.
     `person` is whom a notifier that converses writes to.
     """
     notifier: Notifier = check_common(plugin, "notifier", use, settings)
@@ -109,7 +109,7 @@ def _unreachable(request: httpx.Request) -> httpx.Response:
 
 
 def _requested(context: FakeContext) -> str:
-    texts = []
+    texts = [f"{' '.join(argv)} {stdin.decode(errors='replace')}" for argv, stdin in context.commands]
     for request in context.requests:
         text = request.content.decode(errors="replace")
         with suppress(ValueError):

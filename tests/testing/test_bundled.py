@@ -1,21 +1,26 @@
 """Every bundled plugin passes the checks that outsiders run."""
 
 import json
+import os
 import sys
 import tomllib
 from contextlib import closing
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from autoloop_core.host.loading import described
-from autoloop_core.testing import FakeContext, check_agent, check_planner, check_source, post
+from autoloop_core.testing import FakeContext, check_agent, check_notifier, check_planner, check_source, post
+from tests.support.dunst import Dunst
 from tests.support.fake_forge import SECRET
 from tests.support.fake_github import FakeGitHub
 from tests.support.fake_gitlab import FakeGitLab
+from tests.support.fake_webhooks import FakeWebhooks
 from tests.support.mock_model import MockModel, Say
+from tests.support.ntfy import TOPIC, Ntfy
 from tests.support.real_agents import AGENTS
 
 PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
@@ -61,6 +66,29 @@ def planner(replies, plugin, use, folder):
     assert (proposal.schedule, proposal.mission) == ("0 9 * * *", "list the builds")
 
 
+def webhook(plugin, use, folder):
+    with closing(FakeWebhooks()) as server, closing(Ntfy(folder)) as ntfy:
+        ntfy.start()
+        for kind in plugin.FORMATS:
+            server.messages.clear()
+            url = f"{ntfy.url}/{TOPIC}" if kind == "ntfy" else server.url(kind)
+            shown = ntfy.shown if kind == "ntfy" else server.messages.values
+            settings, context = {"webhook": "env:URL", "format": kind}, FakeContext({"env:URL": url})
+            check_notifier(plugin, use, settings, context=context, received=lambda shown=shown: str(shown()))
+
+
+def desktop(plugin, use, folder):
+    def shown():
+        # Closing what is on show puts it in the history.
+        dunst.dismiss()
+        return str(dunst.history())
+
+    with closing(Dunst()) as dunst, patch.dict(os.environ, DBUS_SESSION_BUS_ADDRESS=dunst.address):
+        dunst.open()
+        dunst.start()
+        check_notifier(plugin, use, received=shown)
+
+
 CASES = {
     "source:http": http,
     "source:github": partial(forge, FakeGitHub),
@@ -68,6 +96,8 @@ CASES = {
     **{f"agent:{name}": real_agent for name in AGENTS},
     "agent:command": command,
     "agent:demo": lambda plugin, use, folder: check_agent(plugin, use),
+    "notifier:webhook": webhook,
+    "notifier:desktop": desktop,
     "planner:words": partial(planner, []),
     "planner:agent": partial(
         planner, ['{"kind": "fixed", "mission": "list the builds", "schedule": "0 9 * * *"}']

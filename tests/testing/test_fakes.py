@@ -5,7 +5,7 @@ import time
 import pytest
 import trio
 
-from autoloop_core.api import BadInput, Context, Result, Sighting, Standing, Turn, Unavailable
+from autoloop_core.api import BadInput, Context, Exit, Result, Sighting, Standing, Turn, Unavailable
 from autoloop_core.testing import FakeAsk, FakeContext, FakeTurn, VirtualClock
 
 
@@ -29,6 +29,14 @@ async def test_the_context_refuses_and_deduplicates_as_the_daemon_does():
     assert ([event.type for event in context.events], context.cursor("at")) == (["a"], [1])
     with pytest.raises(Unavailable):
         await context.secret("env:PATH")
+
+
+async def test_the_contexts_programs_are_real_unless_one_stands_in():
+    lines, echo = [], [sys.executable, "-I", "-S", "-c", "print(input())"]
+    assert (await FakeContext().execute(echo, b"real", lines.append)).code == 0
+    context = FakeContext(programs=lambda command: Exit(3, "one\ntwo\n", ""))
+    assert (await context.execute(echo, b"given", lines.append)).code == 3
+    assert (lines, context.commands) == (["real", "one", "two"], [(echo, b"given")])
 
 
 async def test_a_turn_hands_on_nothing_of_the_tests_own_environment(tmp_path, monkeypatch):
