@@ -53,7 +53,7 @@ def check_notifier(
     sender = _Sender(trial, notifier, fake, person if notifier.converses else None)
 
     async def check() -> None:
-        async with trial.beside("`listen`", partial(notifier.listen, fake)):
+        async with trial.beside("`listen`", sender.listen):
             await trial.rest("`listen`")
             await sender.check_delivery(received or partial(_requested, fake))
             await sender.check_refusals()
@@ -65,6 +65,14 @@ def check_notifier(
 class _Sender:
     def __init__(self, trial: Trial, notifier: Notifier, context: FakeContext, person: str | None) -> None:
         self._trial, self._notifier, self._context, self._person = trial, notifier, context, person
+
+    async def listen(self) -> None:
+        try:
+            await self._notifier.listen(self._context)
+        except Exception:
+            # The daemon would start it again once the platform is back.
+            if self._context.server not in (_bad_gateway, _unreachable):
+                raise
 
     async def _send(self, message: Message) -> str | None:
         return await self._notifier.send(
