@@ -14,8 +14,9 @@ from ..model.report import Draft
 from ..model.result import Failure, FailureKind, Result, Usage
 from ..text.fitting import fitted, plain
 from ..text.quoting import quoted
+from ..text.terminal import one_line
 from .agents import Agent, Exit, Turn
-from .context import Context
+from .context import Context, Socket, SocketRefused
 from .hooks import API_VERSION, Descriptor, hookimpl
 from .notifiers import Notifier
 from .planners import Planner
@@ -57,6 +58,8 @@ __all__ = [
     "Sent",
     "Settings",
     "Sighting",
+    "Socket",
+    "SocketRefused",
     "Source",
     "Standing",
     "Turn",
@@ -65,6 +68,7 @@ __all__ = [
     "Usage",
     "fitted",
     "hookimpl",
+    "one_line",
     "plain",
     "quoted",
 ]

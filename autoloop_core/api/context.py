@@ -1,14 +1,35 @@
 """How a source or notifier calls back into the core."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ..model.chat import Click, Clicked, Said
-from ..model.errors import AutoloopError
+from ..model.errors import AutoloopError, Unavailable
 from ..model.event import Receipt, Sighting
 
 if TYPE_CHECKING:
     import httpx
+
+
+class Socket(Protocol):
+    """An open WebSocket. Once it has closed, each method raises `Unavailable`."""
+
+    async def send(self, message: str | bytes) -> None: ...
+
+    async def receive(self) -> str | bytes:
+        """The next message. One over 1 MiB closes the socket."""
+
+    async def ping(self) -> None:
+        """Send the protocol's own ping, and wait for its pong."""
+
+
+class SocketRefused(Unavailable):
+    """The server answered, but opened no WebSocket. Header names are in lower case."""
+
+    def __init__(self, message: str, headers: Mapping[str, str]) -> None:
+        super().__init__(message)
+        self.headers = headers
 
 
 class Context(Protocol):
@@ -31,6 +52,9 @@ class Context(Protocol):
 
     def http(self) -> "httpx.AsyncClient":
         """A new client with the daemon's proxy, certificate and timeout settings, for `async with`."""
+
+    def websocket(self, url: str) -> AbstractAsyncContextManager[Socket]:
+        """A connection with the settings of `http`. Its errors name the host, and no more of the URL."""
 
     async def report(self, part: str, error: AutoloopError | None) -> None:
         """Say how a part of the plugin's lasting work last went. All parts share one card.

@@ -3,11 +3,13 @@
 import logging
 import math
 from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import trio
 
 from ..actions import health, intake, screening
+from ..api import Socket
 from ..model.config import Instance
 from ..model.errors import AutoloopError, BadInput, Unavailable
 from ..model.event import Receipt, Sighting
@@ -55,6 +57,11 @@ class PluginContext:
 
     def http(self) -> "httpx.AsyncClient":
         return http.client()
+
+    def websocket(self, url: str) -> AbstractAsyncContextManager[Socket]:
+        from .websocket import connect
+
+        return connect(url)
 
     async def report(self, part: str, error: AutoloopError | None) -> None:
         _, writer, plugins, secrets = self._services

@@ -1,7 +1,7 @@
 """All that sources for code forges share. A plugin gives a `Forge`: one vendor's requests and payloads."""
 
+from ..document import Doc
 from .client import Api, Missing
-from .document import Doc
 from .forge import Delivery, Forge
 from .source import ForgeSettings, ForgeSource
 from .values import Actor, Happening, Item, Subject, iso

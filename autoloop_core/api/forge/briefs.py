@@ -5,7 +5,7 @@ from typing import Any
 
 from ...model.errors import BadInput
 from ...model.event import Event
-from .document import Doc
+from ..document import Doc
 from .forge import Forge
 from .sightings import cut, details_view, is_own, item_view
 from .values import REMARKS, Actor, Happening, Item, Subject, iso

@@ -9,8 +9,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from ...model.errors import BadInput, RateLimited, Unavailable
 from ...text.terminal import one_line
+from ..document import Doc
 from ..sources import Unauthorized
-from .document import Doc
 
 if TYPE_CHECKING:
     import httpx

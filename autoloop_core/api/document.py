@@ -1,4 +1,4 @@
-"""JSON from a forge, in which any field may be missing or of another type."""
+"""JSON from another service, in which any field may be missing or of another type."""
 
 import json
 from collections.abc import Iterator
