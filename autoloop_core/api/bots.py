@@ -32,11 +32,16 @@ def _app_id(text: str) -> str:
     return text.strip()
 
 
+def _is_url(text: str, scheme: str, rest: str) -> bool:
+    found = re.fullmatch(rf"{scheme}s?://(?:[\w.-]+|\[[\w:]+\])(?::(\d{{1,5}}))?{rest}", text, re.ASCII)
+    return found is not None and int(found[1] or 0) < 1 << 16
+
+
 def address(scheme: str) -> AfterValidator:
     """For a setting that moves a platform's base address. `scheme` is "http" or "ws"."""
 
     def checked(url: str) -> str:
-        if not re.fullmatch(rf"{scheme}s?://[\w.\[\]:-]+(/[\w.~/-]*)?", url, re.ASCII):
+        if not _is_url(url, scheme, r"(/[\w.~/-]*)?"):
             raise ValueError(f'give an address with no login or query, such as "{scheme}s://example.com"')
         return url.rstrip("/")
 
@@ -96,7 +101,7 @@ def size(text: str) -> int:
 
 async def robot_url(context: Context, reference: str) -> str:
     url = await context.secret(reference)
-    if not re.fullmatch(r"https?://[\w.:-]+/[!-~]+", url, re.ASCII):
+    if not _is_url(url, "http", "/[!-~]+"):
         raise BadInput(f"{reference} does not hold a URL; store the robot's whole webhook address there")
     return url
 

@@ -15,7 +15,7 @@ from .rendering import Json
 
 CONNECT_SECONDS = 10
 _DIRECT = 1
-_TASK_EXISTS = 42014
+_BAD_CONTENT, _TASK_EXISTS = 40058, 42014
 _SENDING = "check that the person is in the bot's visible range"
 _EVICTED = (
     "another program has connected as this bot, and WeCom allows only one; "
@@ -36,11 +36,21 @@ class Bot(Notifier):
 
     async def send(self, message: Message, delivery: Delivery, context: Context) -> None:
         if delivery.key not in self._owed_buttons:
-            judge(await self._push(delivery, "markdown", {"content": rendering.markdown(message)}), _SENDING)
+            await self._send_words(message, delivery)
         if message.ticket and message.options:
             self._owed_buttons.add(delivery.key)
             await self._send_buttons(message, delivery, context)
         self._owed_buttons.discard(delivery.key)
+
+    async def _send_words(self, message: Message, delivery: Delivery) -> None:
+        # The larger limit is stated for replies alone, so a refusal is met with WeCom's smallest.
+        for most_bytes in (rendering.MARKDOWN_BYTES, rendering.TEXT_BYTES):
+            answer = await self._push(
+                delivery, "markdown", {"content": rendering.markdown(message, most_bytes)}
+            )
+            if answer["errcode"].value != _BAD_CONTENT:
+                break
+        judge(answer, _SENDING)
 
     async def _send_buttons(self, message: Message, delivery: Delivery, context: Context) -> None:
         # WeCom takes a task id only once, which makes it a key against repeats.

@@ -8,7 +8,7 @@ from autoloop_core.api import Click, Clicked, Message, fitted, one_line, plain
 from autoloop_core.api.bots import inert, size, widened
 
 Json = dict[str, Any]
-_TEXT_BYTES, _MARKDOWN_BYTES = 2048, 20_000
+TEXT_BYTES, MARKDOWN_BYTES = 2048, 20_000
 _MOST_BUTTONS = 6
 _LONGEST_TITLE, _LONGEST_TEXT, _LONGEST_LABEL = 26, 112, 10
 # Even in text, <@name> is a mention and <a href> a link.
@@ -17,11 +17,11 @@ _CLIENT_LINK = re.compile(r"(wxwork|weixin):(?=\S)", re.IGNORECASE)
 
 
 def text(message: Message) -> str:
-    return _within(_TEXT_BYTES, message, lambda shown: _harmless(plain(shown)))
+    return _within(TEXT_BYTES, message, lambda shown: _harmless(plain(shown)))
 
 
-def markdown(message: Message) -> str:
-    return _within(_MARKDOWN_BYTES, message, lambda shown: inert(_harmless(plain(shown))))
+def markdown(message: Message, most_bytes: int) -> str:
+    return _within(most_bytes, message, lambda shown: inert(_harmless(plain(shown))))
 
 
 def buttons(message: Message, task: str) -> Json:
