@@ -1,6 +1,5 @@
 """Feishu and Lark: a group's custom bot for sending, or an app's bot for cards, answers and chat."""
 
-from functools import partial
 from typing import Annotated
 
 from autoloop_core.api import Descriptor, Notifier, Secret, hookimpl
@@ -10,7 +9,6 @@ from .app import App
 from .robot import Robot
 
 AUTOLOOP_API = 1
-URLS = {"feishu": "https://open.feishu.cn", "lark": "https://open.larksuite.com"}
 
 
 class FeishuSettings(BotSettings):
@@ -20,16 +18,16 @@ class FeishuSettings(BotSettings):
     signing_secret: Secret | None = None
     app_id: AppId | None = None
     app_secret: Secret | None = None
-    url: Annotated[str, address("http")] | None = None
+    url: Annotated[str, address("http")] = "https://open.feishu.cn"
 
 
-def create(usual_url: str, settings: FeishuSettings) -> Notifier:
+def create(settings: FeishuSettings) -> Notifier:
     if settings.webhook:
         return Robot(settings.webhook, settings.signing_secret)
     assert settings.app_id and settings.app_secret
-    return App(settings.url or usual_url, settings.app_id, settings.app_secret)
+    return App(settings.url, settings.app_id, settings.app_secret)
 
 
 @hookimpl
 def autoloop_notifiers() -> list[Descriptor[Notifier]]:
-    return [Descriptor(name, FeishuSettings, partial(create, url)) for name, url in URLS.items()]
+    return [Descriptor("feishu", FeishuSettings, create)]

@@ -9,7 +9,7 @@ _THROTTLED = (99991400, 230020, 11232)
 _QUOTA_SPENT = 99991403
 # The first two come from the long connection, and the last means that a send is still under way.
 _PASSING = (1, 1000040343, 230049)
-CREDENTIALS = 'check `app_id` and `app_secret`, and that an app made on Lark has `use = "lark"`'
+CREDENTIALS = 'check `app_id` and `app_secret`, and for Lark set `url = "https://open.larksuite.com"`'
 _FIXES = {
     99991543: CREDENTIALS,
     99991662: "enable the app in the admin console",
