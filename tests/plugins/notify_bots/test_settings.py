@@ -13,7 +13,9 @@ DOCS = Path(__file__).parents[3] / "docs"
 @pytest.mark.parametrize("use", ["feishu", "dingtalk", "wecom"])
 def test_the_page_names_every_key_and_its_example_is_valid(home, use):
     page = (DOCS / f"{use}.md").read_text("utf-8")
-    assert not [key for key in Plugins().descriptor("notifier", use).settings.model_fields if f"`{key}`" not in page]
+    assert not [
+        key for key in Plugins().descriptor("notifier", use).settings.model_fields if f"`{key}`" not in page
+    ]
     home.configure(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)[0])
     home.run("check")
 
@@ -24,7 +26,11 @@ def test_the_page_names_every_key_and_its_example_is_valid(home, use):
         ("wecom", {}, "give `webhook` to send to a group, or `bot_id` and `bot_secret`"),
         ("feishu", {"app_id": "cli_1"}, "`app_id` and `app_secret`"),
         ("feishu", {"webhook": "env:A", "app_secret": "env:B"}, "make two notifiers"),
-        ("dingtalk", {"signing_secret": "env:A", "client_id": "a", "client_secret": "env:B"}, "two notifiers"),
+        (
+            "dingtalk",
+            {"signing_secret": "env:A", "client_id": "a", "client_secret": "env:B"},
+            "two notifiers",
+        ),
         ("dingtalk", {"webhook": "https://example.com/?access_token=a"}, "a secret is not written here"),
         ("dingtalk", {"client_id": "env:ID", "client_secret": "env:B"}, "write the id itself"),
         ("wecom", {"bot_id": "a", "bot_secret": "env:B", "url": "https://example.com"}, "wss://"),
