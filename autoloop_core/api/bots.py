@@ -4,13 +4,15 @@ import json
 import re
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from hashlib import sha256
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 from urllib.parse import unquote, urlsplit
 
 import trio
 from pydantic import AfterValidator, model_validator
 
-from ..model.errors import BadInput, RateLimited, Unavailable
+from ..model.chat import Delivery
+from ..model.errors import BadInput, RateLimited, Unavailable, first_of
 from ..text.terminal import one_line
 from .context import Context, Socket
 from .document import Doc
@@ -99,6 +101,11 @@ def size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
+def repeat_key(delivery: Delivery) -> str:
+    """For a platform that drops repeats. One card has the same `key` for each person that it goes to."""
+    return sha256(f"{delivery.key} {delivery.person}".encode()).hexdigest()[:32]
+
+
 async def robot_url(context: Context, reference: str) -> str:
     url = await context.secret(reference)
     if not _is_url(url, "http", "/[!-~]+"):
@@ -176,7 +183,7 @@ async def side_by_side(*jobs: Callable[[], Awaitable[None]]) -> None:
             for job in jobs:
                 nursery.start_soon(run, job)
     except ExceptionGroup as errors:
-        raise errors.exceptions[0] from None
+        raise first_of(errors) from None
 
 
 async def receive_within(seconds: float, socket: Socket) -> str | bytes:

@@ -32,4 +32,5 @@ class Notifier(ABC):
         """Lasting work: pass what arrives to `context.hear` and `context.click`.
 
         After an exception it is started again, with back-off, and also when the machine wakes from sleep.
+        `Unavailable` shows as the part "connection", until that is reported well or a minute has passed.
         """

@@ -6,14 +6,21 @@ from functools import partial
 import trio
 
 from ..actions import delivering
+from ..api import Notifier
+from ..api.bots import side_by_side
 from ..host.context import PluginContext, Services
 from ..model.chat import parts_of
 from ..model.config import Instance
+from ..model.errors import RateLimited, Unavailable
 from ..store import holds, outbox
 from ..system.presence import is_open
 from ..work.chat import attend
 from ..work.delivery import Courier
 from .persisting import persist
+
+# These stay short, since some platforms lose what is said meanwhile.
+_RECONNECT_SECONDS = (1, 2, 5, 15, 30)
+_SETTLED_SECONDS = 60
 
 
 async def send_cards(services: Services, instance: Instance) -> None:
@@ -40,9 +47,29 @@ async def listen(services: Services, instance: Instance) -> None:
     while True:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(end_on_waking, nursery.cancel_scope)
-            await notifier.listen(PluginContext(services, "notifier", instance))
+            await _stay_connected(notifier, PluginContext(services, "notifier", instance))
             nursery.cancel_scope.cancel()
             return
+
+
+async def _stay_connected(notifier: Notifier, context: PluginContext) -> None:
+    """Connections drop all the time, so that alone gets no card. Other faults go to the supervisor."""
+    failures = 0
+
+    async def settle() -> None:
+        nonlocal failures
+        await trio.sleep(_SETTLED_SECONDS)
+        failures = 0
+        await context.report("connection", None)
+        await trio.sleep_forever()
+
+    while True:
+        try:
+            return await side_by_side(partial(notifier.listen, context), settle)
+        except Unavailable as error:
+            await context.report("connection", error)
+            wait, failures = _RECONNECT_SECONDS[min(failures, len(_RECONNECT_SECONDS) - 1)], failures + 1
+            await trio.sleep(error.seconds if isinstance(error, RateLimited) else wait)
 
 
 async def converse(services: Services, instance: Instance) -> None:

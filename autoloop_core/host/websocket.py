@@ -14,7 +14,7 @@ import trio
 from trio_websocket import ConnectionClosed, WebSocketConnection, wrap_client_stream
 
 from ..api import Socket, SocketRefused
-from ..model.errors import Unavailable
+from ..model.errors import Unavailable, first_of
 from . import http
 
 LONGEST_MESSAGE = 1 << 20
@@ -42,7 +42,7 @@ async def connect(url: str) -> AsyncIterator[Socket]:
                 nursery.cancel_scope.cancel()
     except ExceptionGroup as errors:
         # Callers react to an error's type, which the reader's nursery would hide.
-        raise errors.exceptions[0] from None
+        raise first_of(errors) from None
 
 
 def _as_http(url: str) -> httpx.URL:

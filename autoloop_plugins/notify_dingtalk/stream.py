@@ -19,6 +19,7 @@ async def serve(context: Context, opened: Doc) -> None:
     """Returns when DingTalk asks for a new connection, which is routine."""
     began, url = trio.current_time(), f"{opened['endpoint'].text}?ticket={quote_plus(opened['ticket'].text)}"
     async with context.websocket(url) as socket:
+        await context.report("connection", None)
         await side_by_side(partial(_read, socket, context), partial(_ping, socket))
     await trio.sleep_until(began + _SHORTEST_SECONDS)
 

@@ -5,7 +5,7 @@ from functools import partial
 from urllib.parse import quote
 
 from autoloop_core.api import Context, Delivery, Message, Notifier, Pace, Said
-from autoloop_core.api.bots import Reply, Token, as_json, call
+from autoloop_core.api.bots import Reply, Token, as_json, call, repeat_key
 from autoloop_core.api.document import Doc
 
 from . import cards, connection
@@ -25,7 +25,7 @@ class App(Notifier):
         self._token = Token(self._new_token)
 
     async def send(self, message: Message, delivery: Delivery, context: Context) -> str | None:
-        fields = {"receive_id": delivery.person, "msg_type": "interactive", "uuid": delivery.key}
+        fields = {"receive_id": delivery.person, "msg_type": "interactive", "uuid": repeat_key(delivery)}
         post = partial(self._put, context, "POST", f"{_MESSAGES}?receive_id_type=open_id", fields)
         return judged(await cards.offer(message, post))["data"]["message_id"].text or None
 

@@ -27,6 +27,7 @@ async def serve(context: Context, endpoint: Doc, take: Take) -> None:
     service = _count(parse_qs(url.partition("?")[2]).get("service_id", [""])[0])
     try:
         async with context.websocket(url) as socket:
+            await context.report("connection", None)
             connection = _Connection(socket, service, take)
             connection.configure(endpoint["ClientConfig"])
             await side_by_side(connection.read, connection.ping)

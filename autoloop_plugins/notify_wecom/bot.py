@@ -5,7 +5,7 @@ from functools import partial
 import trio
 
 from autoloop_core.api import BadInput, Context, Delivery, Message, Notifier, Pace, Said, Unavailable
-from autoloop_core.api.bots import side_by_side
+from autoloop_core.api.bots import repeat_key, side_by_side
 from autoloop_core.api.document import Doc
 
 from . import rendering
@@ -32,15 +32,15 @@ class Bot(Notifier):
         self._connection: Connection | None = None
         self._subscribed = trio.Event()
         self._evicted = False
-        self._owed_buttons: set[str] = set()
+        self._owed_buttons: set[Delivery] = set()
 
     async def send(self, message: Message, delivery: Delivery, context: Context) -> None:
-        if delivery.key not in self._owed_buttons:
+        if delivery not in self._owed_buttons:
             await self._send_words(message, delivery)
         if message.ticket and message.options:
-            self._owed_buttons.add(delivery.key)
+            self._owed_buttons.add(delivery)
             await self._send_buttons(message, delivery, context)
-        self._owed_buttons.discard(delivery.key)
+        self._owed_buttons.discard(delivery)
 
     async def _send_words(self, message: Message, delivery: Delivery) -> None:
         # The larger limit is stated for replies alone, so a refusal is met with WeCom's smallest.
@@ -54,7 +54,7 @@ class Bot(Notifier):
 
     async def _send_buttons(self, message: Message, delivery: Delivery, context: Context) -> None:
         # WeCom takes a task id only once, which makes it a key against repeats.
-        card = rendering.buttons(message, f"{delivery.key}_{message.ticket}")
+        card = rendering.buttons(message, repeat_key(delivery))
         answer, refusal = await self._push(delivery, "template_card", card), None
         try:
             if answer["errcode"].value != _TASK_EXISTS:
@@ -78,14 +78,15 @@ class Bot(Notifier):
         async with context.websocket(self._url) as socket:
             connection = Connection(socket)
             read = partial(connection.read, partial(self._take, connection, context))
-            await side_by_side(read, partial(self._subscribe, connection, secret))
+            await side_by_side(read, partial(self._subscribe, connection, context, secret))
 
-    async def _subscribe(self, connection: Connection, secret: str) -> None:
+    async def _subscribe(self, connection: Connection, context: Context, secret: str) -> None:
         answer = await connection.ask("aibot_subscribe", {"bot_id": self._bot_id, "secret": secret})
         judge(answer, "check `bot_id` and `bot_secret`, and that the bot uses the long connection", secret)
         self._connection = connection
         self._subscribed.set()
         try:
+            await context.report("connection", None)
             await connection.ping()
         finally:
             self._connection, self._subscribed = None, trio.Event()

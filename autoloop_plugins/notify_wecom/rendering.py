@@ -30,7 +30,7 @@ def buttons(message: Message, task: str) -> Json:
         _button(f"{number}. {option}", f"{message.ticket}:{number}")
         for number, option in enumerate(message.options[:_MOST_BUTTONS], 1)
     ]
-    return _card(message.title or message.text, "", keys, task)
+    return _card(message.title or message.text, message.footer, keys, task)
 
 
 def after_click(clicked: Clicked, key: str, task: str) -> Json:

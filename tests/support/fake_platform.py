@@ -158,6 +158,11 @@ class FakePlatform:
         """
         raise NotImplementedError
 
+    def pair(self, home, person):
+        """Through the running daemon of a `TestHome`."""
+        self.say(person, home.json("pair")["code"])
+        self.wait(person)
+
     def received(self, person=GROUP):
         with self.changed:
             return list(self.inboxes.get(person, ()))

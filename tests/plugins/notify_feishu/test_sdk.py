@@ -22,7 +22,12 @@ def script(fake, ask=lambda: None, close=lambda message: None):
     close(question)
     assert question.text == "Closed."
     calls = [
-        (call.method, call.path.removesuffix(question.id), call.query, call.body | {"content": None})
+        (
+            call.method,
+            call.path.removesuffix(question.id),
+            call.query,
+            call.body | {"content": None, "uuid": None},
+        )
         for call in fake.requests
     ]
     return calls, fake.frames[0], [sorted(parsed(frame)[1]) for frame in fake.frames]
@@ -39,5 +44,5 @@ def test_we_send_what_the_sdk_sends():
 
     with FakeFeishu() as fake, Rig(fake) as rig:
         rig.listen()
-        ours = script(fake, lambda: rig.send(QUESTION._replace(text=rig.input().text), key="key"), close)
+        ours = script(fake, lambda: rig.send(QUESTION._replace(text=rig.input().text)), close)
     assert ours == theirs

@@ -45,7 +45,7 @@ def test_buttons_that_arrived_before_a_restart_count_as_sent(fake):
         with greeted(fake) as rig:
             rig.send(QUESTION, key="same")
         fake.until(lambda: not fake.socket)
-    assert rig.context.reports == {"buttons": None}
+    assert rig.context.reports["buttons"] is None
     assert sum(bool(message.buttons) for message in fake.received("alice")) == 1
 
 
