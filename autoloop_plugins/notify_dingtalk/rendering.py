@@ -17,8 +17,10 @@ def text(message: Message) -> str:
 
 def question(message: Message) -> dict[str, str]:
     """The title is what the list of chats shows."""
+    # Among options that are numbers, # says that the place is meant.
+    mark = "#" if any(option.rstrip(".!。").isdecimal() for option in message.options) else ""
     links = [
-        f"[{number}. {_label(option)}]({_SAY}{quote(f'{message.card} {number}')})"
+        f"[{number}. {_label(option)}]({_SAY}{quote(f'{message.card} {mark}{number}')})"
         for number, option in enumerate(message.options, 1)
     ]
     blocks = [_markdown(message.title), _markdown(message.text), *links, _markdown(message.footer)]

@@ -49,7 +49,7 @@ def test_two_people_are_asked_and_the_first_answer_wins(home, platform):
         fake.press(hers, 1, "mallory", wait=False)
         assert "Wait" in (fake.press(hers, 2, "alice") or fake.wait("alice", "Answered").text)
         assert "first answer stands" in (fake.press(stale, 1, "bob") or fake.wait("bob", "already").text)
-        assert home.call("r2")["input"]["answer"]["text"] == "Wait"
+        assert home.call("r2")["input"]["answer"]["answer"] == "Wait"
 
         result = fake.wait("alice", "It is done.")
         fake.say("alice", "what did you do?", reply_to=result)
@@ -120,6 +120,15 @@ def test_a_long_question_on_wecom_keeps_its_choices_and_the_way_to_answer(home, 
         assert (text in shown.text) == (most_bytes > 2048)
         assert "背景" in shown.text and "1. 保留\n2. 删除" in shown.text
         assert ("autoloop answer c1" if robot else "c1 1") in shown.text
+
+
+def test_a_link_on_dingtalk_picks_its_own_option_among_numbers(home):
+    with FakeDingTalk() as fake:
+        start(home, fake)
+        fake.pair(home, "alice")
+        ask(home, options=["2", "3"])
+        fake.press(fake.wait("alice", buttons=True), 2, "alice")
+        assert home.call("r2")["input"]["answer"]["answer"] == "3"
 
 
 def test_an_evicted_daemon_says_so_and_stays_away(home):
