@@ -2,23 +2,25 @@
 
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import trio
 
 from ..actions import health, hearing, intake, screening
-from ..api import Socket
+from ..api import Exit, Socket
 from ..model.chat import Click, Clicked, Said
 from ..model.config import Instance
-from ..model.errors import AutoloopError, BadInput, Unavailable
+from ..model.errors import AutoloopError, BadInput, Unattended, Unavailable
 from ..model.event import Receipt, Sighting
 from ..store import holds
 from ..store.log import Log
 from ..system.home import Home
-from . import http
+from . import environment, http
 from .plugins import Kind, Plugins, describe
+from .process import run_guarded
 from .secrets import Secrets
 from .writer import Writer
 
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 
 # A laptop is often offline for a while, which is not worth a card. Time asleep does not count.
 STALE_SECONDS = 900
+_KEPT_BYTES = 1 << 20
 
 
 class Services(NamedTuple):
@@ -69,6 +72,21 @@ class PluginContext:
 
         return connect(url)
 
+    async def execute(
+        self, argv: Sequence[str], stdin: bytes = b"", on_line: Callable[[str], None] | None = None
+    ) -> Exit:
+        out, err, mask = bytearray(), bytearray(), self._services.secrets.mask
+
+        async def keep(kept: bytearray, lines: bytes) -> None:
+            kept[:] = (kept + lines)[-_KEPT_BYTES:]
+            if on_line and kept is out:
+                for line in lines.splitlines():
+                    on_line(mask(line.decode(errors="replace")))
+
+        env, sinks = environment.inherited(environment.SESSION), (partial(keep, out), partial(keep, err))
+        code = await run_guarded(argv, self._services.home.data, env, stdin, sinks)
+        return Exit(code, mask(out.decode(errors="replace")), mask(err.decode(errors="replace")))
+
     async def report(self, part: str, error: AutoloopError | None) -> None:
         _, writer, plugins, secrets = self._services
         name, now = f"{plugins.label(self._kind, self._instance)} ({part})", trio.current_time()
@@ -76,7 +94,7 @@ class PluginContext:
         if cause != holds.failed_plugins(writer.log).get(name):
             logging.getLogger("autoloop").warning("%s: %s", name, cause or "working again")
             await writer.insist(health.set_health, name, cause, quietly=True)
-        if cause is None:
+        if cause is None or isinstance(error, Unattended):
             plugins.failing_since.pop(name, None)
             return
         patience = STALE_SECONDS if isinstance(error, Unavailable) else 0
