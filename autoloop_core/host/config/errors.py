@@ -28,4 +28,4 @@ def _line(place: tuple[str, ...], found: ErrorDetails) -> str:
         "model_type": "must be a table",
         "dict_type": "must be a table",
     }.get(found["type"], found["msg"].removeprefix("Value error, ").replace("Input should", "must"))
-    return f"{where}: {what}"
+    return f"{where}: {what}" if where else what

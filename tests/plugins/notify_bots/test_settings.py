@@ -40,3 +40,8 @@ def test_the_page_names_every_key_and_its_example_is_valid(home, use):
 def test_wrong_settings_are_refused_with_the_fix(use, keys, fix):
     with pytest.raises(ValueError, match=re.escape(fix)):
         Plugins().descriptor("notifier", use).settings(**keys)
+
+
+def test_a_fault_of_the_whole_table_names_its_place(home):
+    home.configure('[notifiers.ops]\nuse = "wecom"\n')
+    assert "notifiers.ops: give `webhook`" in home.refused("check")
