@@ -1,15 +1,36 @@
 """How a source or notifier calls back into the core."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ..model.chat import Click, Clicked, Said
-from ..model.errors import AutoloopError
+from ..model.errors import AutoloopError, Unavailable
 from ..model.event import Receipt, Sighting
 from .agents import Exit
 
 if TYPE_CHECKING:
     import httpx
+
+
+class Socket(Protocol):
+    """An open WebSocket. Once it has closed, each method raises `Unavailable`."""
+
+    async def send(self, message: str | bytes) -> None: ...
+
+    async def receive(self) -> str | bytes:
+        """The next message. One over 1 MiB closes the socket."""
+
+    async def ping(self) -> None:
+        """Send the protocol's own ping, and wait for its pong."""
+
+
+class SocketRefused(Unavailable):
+    """The server answered, but opened no WebSocket. Header names are in lower case."""
+
+    def __init__(self, message: str, headers: Mapping[str, str]) -> None:
+        super().__init__(message)
+        self.headers = headers
 
 
 class Context(Protocol):
@@ -32,6 +53,9 @@ class Context(Protocol):
 
     def http(self) -> "httpx.AsyncClient":
         """A new client with the daemon's proxy, certificate and timeout settings, for `async with`."""
+
+    def websocket(self, url: str) -> AbstractAsyncContextManager[Socket]:
+        """A connection with the settings of `http`. Its errors name the host, and no more of the URL."""
 
     async def execute(
         self, argv: Sequence[str], stdin: bytes = b"", on_line: Callable[[str], None] | None = None

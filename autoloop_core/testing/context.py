@@ -1,7 +1,8 @@
 """A `Context` that checks what the daemon checks, and keeps what it is given."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Any, NamedTuple, cast
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple, cast
 import httpx
 import trio
 
-from ..api import Exit, Request
+from ..api import Exit, Request, Socket
 from ..decide.envelope import parse_json, read_event, read_events
 from ..host import http as real_http
 from ..host.context import PluginContext, Services
@@ -33,7 +34,7 @@ class Command(NamedTuple):
 class FakeContext(PluginContext):
     """`secrets` gives a value for each reference.
 
-    Requests and programs are real, unless `server` and `programs` answer in their place.
+    Requests and programs are real, unless `server` and `programs` answer in their place. Sockets are real.
     """
 
     def __init__(
@@ -92,6 +93,13 @@ class FakeContext(PluginContext):
 
     def http(self) -> httpx.AsyncClient:
         return httpx.AsyncClient(transport=_Transport(self), timeout=real_http.TIMEOUT_SECONDS)
+
+    @asynccontextmanager
+    async def websocket(self, url: str) -> AsyncIterator[Socket]:
+        async with AsyncExitStack() as stack:
+            with real_work():
+                socket = await stack.enter_async_context(super().websocket(url))
+            yield socket
 
     async def execute(
         self, argv: Sequence[str], stdin: bytes = b"", on_line: Callable[[str], None] | None = None

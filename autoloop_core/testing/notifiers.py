@@ -9,6 +9,7 @@ from types import ModuleType
 from urllib.parse import unquote_plus
 
 import httpx
+import trio
 
 from ..api import Notifier
 from ..model.chat import Delivery, Message
@@ -38,23 +39,25 @@ def check_notifier(
     *,
     context: FakeContext | None = None,
     received: Callable[[], str] | None = None,
-    person: str = "someone",
+    happen: Callable[[], object] | None = None,
     seconds: float = SECONDS,
 ) -> FakeContext:
     """The notifier must deliver a notice and a very long question, and say so when it cannot.
 
     `received` gives all the text that has arrived. By default that is what went through the context.
-    `person` is whom a notifier that converses writes to.
+    `happen` has someone write to it while it listens. It must hear that, and then sends to that person.
     """
     notifier: Notifier = check_common(plugin, "notifier", use, settings)
     trial, fake = Trial(seconds), context or FakeContext()
     listens = type(notifier).listen is not Notifier.listen
     require(listens or not notifier.converses, "it `converses`, and so needs a `listen`")
-    sender = _Sender(trial, notifier, fake, person if notifier.converses else None)
+    sender = _Sender(trial, notifier, fake, "someone" if notifier.converses else None)
 
     async def check() -> None:
         async with trial.beside("`listen`", sender.listen):
             await trial.rest("`listen`")
+            if happen:
+                await sender.check_hearing(happen)
             await sender.check_delivery(received or partial(_requested, fake))
             await sender.check_refusals()
 
@@ -73,6 +76,15 @@ class _Sender:
             # The daemon would start it again once the platform is back.
             if self._context.server not in (_bad_gateway, _unreachable):
                 raise
+
+    async def check_hearing(self, happen: Callable[[], object]) -> None:
+        await self._trial.in_thread(happen)
+        with trio.move_on_after(self._trial.seconds):
+            while not self._context.heard:
+                await trio.sleep(0.02)
+        require(self._context.heard, "`listen` did not pass the message to `context.hear`")
+        require(self._notifier.converses, "it hears people, so set `converses = True`")
+        self._person = self._context.heard[-1].person
 
     async def _send(self, message: Message) -> str | None:
         return await self._notifier.send(

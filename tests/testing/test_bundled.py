@@ -14,10 +14,12 @@ import pytest
 
 from autoloop_core.host.loading import described
 from autoloop_core.testing import FakeContext, check_agent, check_notifier, check_planner, check_source, post
+from tests.support.bots import FAKES
 from tests.support.dunst import Dunst
 from tests.support.fake_forge import SECRET
 from tests.support.fake_github import FakeGitHub
 from tests.support.fake_gitlab import FakeGitLab
+from tests.support.fake_platform import GROUP
 from tests.support.fake_webhooks import FakeWebhooks
 from tests.support.mock_model import MockModel, Say
 from tests.support.ntfy import TOPIC, Ntfy
@@ -77,6 +79,20 @@ def webhook(plugin, use, folder):
             check_notifier(plugin, use, settings, context=context, received=lambda shown=shown: str(shown()))
 
 
+def platform(fake, plugin, use, folder):
+    for person in (GROUP, "alice"):
+        with fake() as server:
+            settings, variables = server.settings(robot=person is GROUP)
+            check_notifier(
+                plugin,
+                use,
+                settings,
+                context=FakeContext({f"env:{name}": value for name, value in variables.items()}),
+                received=lambda person=person: str(server.received(person)),
+                happen=person and partial(server.say, person, "hello"),
+            )
+
+
 def desktop(plugin, use, folder):
     def shown():
         # Closing what is on show puts it in the history.
@@ -96,6 +112,7 @@ CASES = {
     **{f"agent:{name}": real_agent for name in AGENTS},
     "agent:command": command,
     "agent:demo": lambda plugin, use, folder: check_agent(plugin, use),
+    **{f"notifier:{fake.use}": partial(platform, fake) for fake in FAKES},
     "notifier:webhook": webhook,
     "notifier:desktop": desktop,
     "planner:words": partial(planner, []),

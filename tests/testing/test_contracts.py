@@ -58,6 +58,9 @@ SOUND = {
         return Result(ended.stdout, None, Failure("error", "no") if ended.code else None)
 """,
     "notifier": """
+    converses = True
+    async def listen(self, context):
+        await context.hear(Said("ann", "hello", "1"))
     async def send(self, message, delivery, context):
         text = plain(fitted(message, lambda shorter: len(plain(shorter)) < 2000))
         async with context.http() as client:
@@ -142,9 +145,11 @@ BREAKS = {
         ),
     ],
     "notifier": [
-        ("    async def send", "    converses = True\n    async def send", "needs a `listen`"),
+        ("def listen", "def unused", "needs a `listen`"),
+        ("converses = True", "", "set `converses = True`"),
+        ('await context.hear(Said("ann", "hello", "1"))', "pass", "did not pass the message"),
+        ('"hello", "1"', '"hello", 1', "`listen`: TypeError"),
         ("    async def send", "    pace = 20\n    async def send", "`pace` must be"),
-        ("    async def send", "    async def listen(self, context): 1 / 0\n    async def send", "`listen`"),
         ("    async def send", "    async def update(self): pass\n    async def send", "takes 1 positional"),
         ('"text": text', '"text": message.title', "Thebuildpassed did not arrive"),
         ('"text": text', '"text": plain(message)[:2000]', "Optionsix did not arrive"),
@@ -169,7 +174,13 @@ BREAKS = {
     ],
 }
 # Only a test that ends in its deadline has a short one, so a busy machine fails no other.
-WAITED_OUT = ("did not return", "brought no event", "never comes to rest", "goes on after it is cancelled")
+WAITED_OUT = (
+    "did not return",
+    "did not pass the message",
+    "brought no event",
+    "never comes to rest",
+    "goes on after it is cancelled",
+)
 
 
 def check(kind, folder, edit=("", ""), seconds=60):
@@ -184,7 +195,7 @@ def check(kind, folder, edit=("", ""), seconds=60):
     return {
         "source": partial(check_source, context=context, request=None if seconds < 60 else request),
         "agent": check_agent,
-        "notifier": partial(check_notifier, context=context),
+        "notifier": partial(check_notifier, context=context, happen=lambda: None),
         "planner": partial(check_planner, words="daily look", replies=["Look."]),
     }[kind](plugin, "it", {"size": 2} if "size" in code else {}, seconds=seconds)
 
