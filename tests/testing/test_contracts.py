@@ -110,7 +110,7 @@ BREAKS = {
         ("await trio.sleep(60)\n", "await trio.sleep(0)\n", "never comes to rest"),
         (
             "await trio.sleep(0.0)",
-            "with trio.move_on_after(2.5, shield=True): await trio.to_thread.run_sync(int); "
+            "with trio.move_on_after(5, shield=True): await trio.to_thread.run_sync(int); "
             "await context.emit([{'type': 'a'}]); await trio.sleep(9)",
             "goes on after it is cancelled",
         ),
@@ -174,13 +174,13 @@ BREAKS = {
     ],
 }
 # Only a test that ends in its deadline has a short one, so a busy machine fails no other.
-WAITED_OUT = (
-    "did not return",
-    "did not pass the message",
-    "brought no event",
-    "never comes to rest",
-    "goes on after it is cancelled",
-)
+WAITED_OUT = {
+    "did not return": 3,
+    "did not pass the message": 2,
+    "brought no event": 2,
+    "goes on after it is cancelled": 2,
+    "never comes to rest": 0.3,
+}
 
 
 def check(kind, folder, edit=("", ""), seconds=60):
@@ -216,7 +216,7 @@ def test_a_source_may_sleep_before_its_first_look(tmp_path):
 )
 def test_a_broken_one_fails_with_the_reason(kind, old, new, complaint, tmp_path):
     with pytest.raises(ContractError) as caught:
-        check(kind, tmp_path, (old, new), 1 if complaint in WAITED_OUT else 60)
+        check(kind, tmp_path, (old, new), WAITED_OUT.get(complaint, 60))
     assert complaint in str(caught.value)
 
 
