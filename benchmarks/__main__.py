@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-GROUPS = ("start", "intake", "waiting", "history", "forges")
+GROUPS = ("start", "intake", "waiting", "history", "forges", "chat")
 
 
 def main():

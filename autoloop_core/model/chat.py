@@ -35,7 +35,10 @@ class Message(NamedTuple):
 
 
 class Delivery(NamedTuple):
-    """`key` is the same on every try: letters, digits and -, at most 50. `person` is None for a channel."""
+    """`key` is the same on every try, and for every person: letters, digits and -, at most 50.
+
+    `person` is None for a channel.
+    """
 
     key: str
     person: str | None = None

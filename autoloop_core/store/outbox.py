@@ -85,3 +85,8 @@ def made_commit(log: Log, commit: str) -> bool:
 
 def of_lane(log: Log, lane: str) -> list[Waiting]:
     return _read(log, "lane = ?", lane)
+
+
+def is_on_its_way(log: Log, chat: str) -> bool:
+    query = "select 1 from outbox where via = 'notifier' and name = ? and begun and error is null"
+    return bool(log.value(query, chat))

@@ -41,7 +41,7 @@ PROJECTIONS = {
     "cards": """(id integer primary key, kind text, state text, cause text, run integer, thread integer,
         opened real, due real, reminders integer default 0, answer text, card text)""",
     "outbox": """(via text, name text, key text, lane text, kind text, details text, run integer,
-        queued integer, begun integer default 0, error text, primary key (via, name, key))""",
+        queued integer, begun real default 0, error text, primary key (via, name, key))""",
     "deliveries": """(seq integer primary key, card integer, chat text, key text, message text, at real)""",
     "people": """(chat text primary key, name text, since real) without rowid""",
     "inbox": """(id integer primary key, chat text, key text, at real, said text)""",

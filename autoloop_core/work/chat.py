@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
+import trio
+
 from ..actions import chatting, delivering, ordering, proposing, rules
 from ..actions.chatting import Deed, Reading
 from ..host.context import Services
 from ..model.errors import AutoloopError, BadInput
 from ..model.plan import Order, Proposal
 from ..model.report import MAX_TEXT
-from ..store import chats, configs
+from ..store import chats, configs, outbox
 from ..store.log import Log
 from ..system.wake import daemon_is_running
 from ..text.catalogue import wording
@@ -18,18 +20,28 @@ from ..text.terminal import one_line
 from ..text.views import duration
 from .planning import Planning, check_change
 
+_LANDING_SECONDS = 5
+
 
 async def attend(services: Services, serves: Callable[[str], bool]) -> list[int]:
     """Deal with what has been said, in order. Gives the threads that will reply."""
     replying = []
     for heard, chat in chats.unattended(services.writer.log):
         if serves(chat):
+            await _let_cards_land(services, chat)
             try:
                 deed = await _Turn(services, chatting.read(services.writer.log, heard)).deed()
             except AutoloopError as error:
                 deed = partial(chatting.tell, chat=chat, key="error", error=services.secrets.mask(str(error)))
             replying.append(await services.writer.insist(chatting.attend, heard, chat, deed))
     return [thread for thread in replying if thread]
+
+
+async def _let_cards_land(services: Services, chat: str) -> None:
+    """The words may be a reply to a card whose arrival is not yet recorded."""
+    with trio.move_on_after(_LANDING_SECONDS):
+        while outbox.is_on_its_way(services.writer.log, chat):
+            await services.writer.bell.next.wait()
 
 
 class _Turn:

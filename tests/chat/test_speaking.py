@@ -1,8 +1,9 @@
 """Who may speak, and which words answer which question."""
 
 import pytest
+import trio.testing
 
-from autoloop_core.actions import hearing, pairing
+from autoloop_core.actions import delivering, hearing, pairing
 from autoloop_core.api import Click
 from tests.support.world import HOUR
 
@@ -143,3 +144,16 @@ async def test_words_written_before_a_question_arrived_do_not_answer_it(paired):
 async def test_an_overlong_message_is_refused(paired):
     assert "over 20000 characters" in await paired.say("x" * 10**6)
     assert paired.world.look() == []
+
+
+async def test_a_reply_that_overtakes_the_record_of_its_cards_arrival_still_answers(paired):
+    paired.world.emit()
+    paired.world.ask(paired.world.start())
+    delivering.hand_out(paired.log, "bot")
+    steps, _ = delivering.begin(paired.log, delivering.next_parcel(paired.log, "bot:alice", True, ()), True)
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(paired.say, "2")
+        await trio.testing.wait_all_tasks_blocked()
+        paired.world.now += 1
+        await paired.services.writer.do(delivering.arrived, steps, None)
+    assert answers(paired) == ["drop"]

@@ -25,8 +25,6 @@ from markdown_it import MarkdownIt
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
-from .home import wait_for
-
 APP_ID, APP_SECRET = "app-for-tests", "canary-app-secret"
 ROBOT_KEY, SIGNING_SECRET = "canary-robot-key", "canary-signing-secret"
 GROUP = None
@@ -164,10 +162,6 @@ class FakePlatform:
         """Through the running daemon of a `TestHome`."""
         self.say(person, home.json("pair")["code"])
         self.wait(person)
-
-    def settle(self, home):
-        """Before a typed reply. A test can write before the daemon has recorded that its card arrived."""
-        wait_for(lambda: not home.view("status")["undelivered"])
 
     def received(self, person=GROUP):
         with self.changed:

@@ -76,7 +76,7 @@ def _step_queued(fact: facts.StepQueued, db: Connection, seq: int, at: float) ->
 
 @folds
 def _step_begun(fact: facts.StepBegun, db: Connection, seq: int, at: float) -> None:
-    db.execute(f"update outbox set begun = 1 where {_STEP}", fact)
+    db.execute(f"update outbox set begun = ?4 where {_STEP}", (*fact, at))
 
 
 @folds
@@ -86,9 +86,13 @@ def _step_failed(fact: facts.StepFailed, db: Connection, seq: int, at: float) ->
 
 @folds
 def _step_done(fact: facts.StepDone, db: Connection, seq: int, at: float) -> None:
+    # A reply can overtake the platform's word that the card arrived, so it counts from when it was sent.
+    (sent,) = db.execute(
+        f"select begun from outbox where {_STEP} and error is null", fact[:3]
+    ).fetchone() or (0,)
     _leave_outbox(db, fact[:3], fact.sent, None, seq)
     if fact.card:
-        row = (seq, fact.card, fact.to, fact.key, fact.sent.message, at)
+        row = (seq, fact.card, fact.to, fact.key, fact.sent.message, sent or at)
         db.execute("insert into deliveries values (?, ?, ?, ?, ?, ?)", row)
         # It may have been answered while it was on its way.
         _show_closed(db, fact.card, seq)

@@ -52,7 +52,6 @@ def test_two_people_are_asked_and_the_first_answer_wins(home, platform):
         assert home.call("r2")["input"]["answer"]["answer"] == "Wait"
 
         result = fake.wait("alice", "It is done.")
-        fake.settle(home)
         fake.say("alice", "what did you do?", reply_to=result)
         assert "what did you do?" in home.call("r3")["prompt"]
         assert (
