@@ -42,9 +42,10 @@ def commit_and_round_trip(folder):
             near.sendall(b"x" * 300)
             near.recv(4096)
 
-        threading.Thread(target=echo, daemon=True).start()
+        (echoing := threading.Thread(target=echo)).start()
         taken = [time.sleep(0.1) or timed(once) for _ in range(CLICKS)]
         near.shutdown(socket.SHUT_WR)
+        echoing.join()
         return statistics.median(taken)
 
 
