@@ -80,3 +80,17 @@ class Agent(ABC):
     @abstractmethod
     async def run(self, turn: Turn) -> Result:
         """Run the turn. The core cancels the call at the timeout, or on `stop`."""
+
+    def login_variables(self, turn: Turn) -> Sequence[str]:
+        """The names of the variables, of those set now, that a run would take in order to reach its model.
+
+        `service install` carries the harmless ones, and names the rest. The turn is as for `probe`.
+        """
+        return ()
+
+    async def probe(self, turn: Turn) -> str | None:
+        """For `doctor`: test the login and the sandbox without calling a model, and say what was found.
+
+        The turn has a rule's access and variables, no prompt and temporary folders. An error names the fix.
+        """
+        return None

@@ -23,6 +23,8 @@ class Descriptor(NamedTuple, Generic[Made]):
     name: str
     settings: type[Settings]
     create: Callable[[Any], Made]
+    profile: dict[str, str] | None = None
+    """A source's `env` for a loop profile of its name. `init` offers it if its secrets can be read."""
 
 
 @hookspec

@@ -30,3 +30,10 @@ class Notifier(ABC):
 
         After an exception it is started again, with back-off, and also when the machine wakes from sleep.
         """
+
+    async def probe(self, context: Context) -> str | None:
+        """For `doctor`: test the settings without sending a message, and say what was found.
+
+        Of the context only `secret` and `http` work. An error names the fix.
+        """
+        return None

@@ -62,6 +62,13 @@ class Source:
         """Take a request, and return the JSON of its 202 reply."""
         raise BadInput("this source takes no HTTP requests; post to a source that does")
 
+    async def probe(self, context: Context) -> str | None:
+        """For `doctor`: test the settings without changing anything, and say what was found.
+
+        Of the context only `secret` and `http` work. An error names the fix.
+        """
+        return None
+
     async def trusts(self, actor: str, subject: str, context: Context) -> bool:
         """The verdict on an event that was stored without one. The event waits while this raises."""
         return False
