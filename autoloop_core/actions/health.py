@@ -10,8 +10,10 @@ from ..model.facts import Noted, PluginFailed, PluginRecovered
 from ..model.version import __version__
 from ..store import configs, holds, runs
 from ..store.log import Log
+from ..system.build import INSTALLED
 from .finishing import finish_abandoned
 from .recording import clear, record
+from .requests import ask_to_stop
 from .timers import follow_clock
 
 
@@ -32,12 +34,14 @@ def daemon_started(log: Log) -> None:
         mendable = ("agent_login", "agent_missing", "agent_network")
         record(log, [pausing.tried_now(hold, now) for hold in holds.every(log) if hold.topic in mendable])
         follow_clock(log)
+        ask_to_stop(log, False)
         tick(log, {})
 
 
 def tick(log: Log, details: dict[str, Any]) -> None:
     with log.writing() as now:
-        log.set_mark("daemon", {"tick": now, "pid": os.getpid(), "version": __version__, **details})
+        own = {"pid": os.getpid(), "version": __version__, "installed": INSTALLED}
+        log.set_mark("daemon", {"tick": now, **own, **details})
 
 
 def set_mark(log: Log, name: str, value: Any) -> None:

@@ -4,9 +4,11 @@ from ..model.calendar import day_of, month_of, stamp
 from ..model.card import CardView
 from ..model.config import Config, Rule
 from ..model.ids import run_id
+from ..model.version import __version__
 from ..store import cards, configs, holds, loops, outbox, runs, spend, threads
 from ..store.log import Log
 from ..store.screening import count as count_screened
+from ..system.build import INSTALLED
 from ..text import views
 from . import job_views, rules, screening, sending
 from .run_views import View, run_view
@@ -26,7 +28,7 @@ def status(log: Log, daemon_is_running: bool) -> View:
             (at, views.note(topic, details, zone)) for topic, at, details in holds.notes_since(log, now - DAY)
         )
         return {
-            "daemon": _daemon(log, daemon_is_running, now),
+            "daemon": daemon(log, daemon_is_running, now),
             "running": under_way if daemon_is_running else [],
             "interrupted": [] if daemon_is_running else under_way,
             "queued": sum(queued.values()),
@@ -51,17 +53,31 @@ def status(log: Log, daemon_is_running: bool) -> View:
         }
 
 
-def _daemon(log: Log, running: bool, now: float) -> View:
+def daemon(log: Log, running: bool, now: float) -> View:
     mark = log.mark("daemon") or {}
     age = max(0, now - mark["tick"]) if mark else None
     return {
         "running": running,
         "tick_age": None if age is None else round(age, 1),
         "stalled": running and age is not None and age > STALE_SECONDS,
+        "outdated": running and bool(mark) and _is_outdated(mark),
         **{
             key: mark.get(key) if running else None for key in ("pid", "version", "listening", "unauthorized")
         },
     }
+
+
+def _is_outdated(mark: View) -> bool:
+    return bool(mark["version"] != __version__ or mark.get("installed", 0) < INSTALLED)
+
+
+def may_soon_ask(log: Log) -> bool:
+    """Whether no question is open, and work is running or about to."""
+    with log.reading() as now:
+        due = loops.next_due(log)
+        waiting = bool(threads.queued_by_rule(log)) or (due is not None and due <= now)
+        busy = bool(runs.running(log)) or (waiting and not holds.every(log))
+        return busy and not cards.count_open(log, "question")
 
 
 def held(log: Log) -> list[View]:

@@ -7,7 +7,7 @@ import typer
 
 from ..model.errors import BadInput
 from ..text.terminal import one_line
-from .output import Json, count, indented, say, show
+from .output import Json, count, indented, say, show, working
 from .session import Session, for_the_person, session
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ def answer(
     card: Annotated[str | None, typer.Argument(help="Without it, go through the open questions.")] = None,
     number: Annotated[str | None, typer.Argument(help="An option, counting from 1.")] = None,
     text: Annotated[str | None, typer.Option(help="An answer in your own words.")] = None,
+    wait: Annotated[bool, typer.Option("--wait", help="First wait for the work under way to ask.")] = False,
     as_json: Json = False,
 ) -> None:
     """Answer a question."""
@@ -68,6 +69,8 @@ def answer(
         raise BadInput(f"{number[:40]!r} is no option's number; for your own words use --text")
     with session() as now:
         if card is None:
+            if wait:
+                _await_question(now)
             return walk(
                 now, [found for found in overview.card_list(now.log, False) if found.kind == "question"]
             )
@@ -77,6 +80,25 @@ def answer(
             return walk(now, [overview.one_card(now.log, which)])
         view = answering.answer(now.log, which, None if number is None else int(number), text)
     return show(as_json, view._asdict(), _answered(now, view))
+
+
+def _await_question(now: Session) -> None:
+    """It ends when nothing more can ask, and then shows what came in a question's place."""
+    from ..actions import overview
+    from ..system.waiting import within
+    from ..system.wake import daemon_is_running, wake
+
+    def settled() -> bool:
+        return not (daemon_is_running(now.home) and overview.may_soon_ask(now.log))
+
+    wake(now.home)
+    with working("Waiting for the agent"):
+        within(float("inf"), settled)
+    found = overview.card_list(now.log, False)
+    if found and all(card.kind == "notice" for card in found):
+        print_card(found[-1])
+    if hint := now.if_down("work starts only"):
+        say(hint.strip())
 
 
 def _is_number(text: str) -> bool:

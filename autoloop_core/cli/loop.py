@@ -58,11 +58,7 @@ def loop(
             return say("Nothing was made.")
         name = jobs.create(here.log, agreed.loop, agreed.proposal.start_now)
         job_views.write_files(here.log, here.home, [name])
-    down = (
-        ""
-        if here.daemon
-        else "The daemon is not running, so nothing will fire until you run `autoloop serve`."
-    )
+    down = here.if_down("it fires only").strip()
     made = plan.view | {
         "id": name,
         "created": True,

@@ -1,5 +1,6 @@
 """The entry point, and the one place where an error becomes a line and an exit code."""
 
+import os
 import re
 import sqlite3
 import sys
@@ -15,7 +16,11 @@ from ..text.terminal import one_line
 # Each command is the function of its name, with a trailing _ where that name is taken.
 MODULES = {
     "tryout": ("try",),
-    "setup": ("init", "check", "serve"),
+    "init": ("init",),
+    "setup": ("check", "serve"),
+    "service": ("service",),
+    "secret": ("secret",),
+    "doctor": ("doctor",),
     "status": ("status", "spend"),
     "emit": ("emit",),
     "loop": ("loop", "schedule"),
@@ -26,7 +31,9 @@ MODULES = {
     "forges": ("screened", "admit", "worktrees"),
     "storage": ("verify", "rebuild", "backup", "restore"),
     "plugins": ("plugins",),
+    "completion": ("completion",),
 }
+COMPLETING = "_AUTOLOOP_COMPLETE"
 
 
 def _show_version(wanted: bool) -> None:
@@ -37,7 +44,7 @@ def _show_version(wanted: bool) -> None:
 
 def _root(
     version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
     """Hand events to a command-line agent, and come back only for a decision. Start with `autoloop try`."""
@@ -47,7 +54,7 @@ def build(wanted: str | None = None) -> typer.Typer:
     """Building a command costs time, so one that is named is built alone."""
     app = typer.Typer(
         callback=_root,
-        add_completion=False,
+        add_completion=COMPLETING in os.environ,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},

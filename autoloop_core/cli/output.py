@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated, Any, TypeVar
 
 import typer
@@ -14,9 +15,22 @@ T = TypeVar("T")
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def say(text: str = "", colour: str | None = None, bold: bool = False) -> None:
+def say(text: str = "", colour: str | None = None, bold: bool = False, err: bool = False) -> None:
     plain = bool(os.environ.get("NO_COLOR")) or not (colour or bold)
-    typer.echo(safe(text) if plain else typer.style(safe(text), fg=colour, bold=bold))
+    typer.echo(safe(text) if plain else typer.style(safe(text), fg=colour, bold=bold), err=err)
+
+
+def warn(text: str) -> None:
+    say(f"Warning: {text}", "yellow", err=True)
+
+
+def working(text: str) -> AbstractContextManager[object]:
+    """Shows that something slow is under way, on a terminal only."""
+    if not sys.stderr.isatty():
+        return nullcontext()
+    from rich.console import Console
+
+    return Console(stderr=True).status(text)
 
 
 def show(as_json: bool, value: T, render: Callable[[T], None] | str) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..model.errors import BadInput, StorageTrouble
 from ..system.home import Home
+from ..system.service.advice import to_start
 
 if TYPE_CHECKING:
     from ..store.log import Log
@@ -25,7 +26,9 @@ class Session:
         return configs.current(self.log).timezone
 
     def if_down(self, what: str) -> str:
-        return "" if self.daemon else f" The daemon is not running, so {what} once you run `autoloop serve`."
+        if self.daemon:
+            return ""
+        return f" The daemon is not running, so {what} once you run {to_start(self.home)}."
 
 
 @contextmanager

@@ -1,28 +1,14 @@
-"""init, check and serve."""
+"""check and serve."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..model.errors import BadInput
 from ..system.home import Home
-from .output import Json, count, say, show
-
-
-def init(
-    agent: Annotated[
-        str | None, typer.Option(help="The agent. Default: the first one found on PATH.")
-    ] = None,
-    as_json: Json = False,
-) -> None:
-    """Write a first configuration."""
-    from ..host.config.starter import write_starter
-
-    home = Home.find()
-    chosen = write_starter(home, agent)
-    text = f"Wrote {home.config}, with the agent {chosen}.\n"
-    text += "Next: `autoloop serve`, and beside it `autoloop emit hello`."
-    show(as_json, {"config": str(home.config), "agent": chosen}, text)
+from .output import Json, count, say, show, working
+from .session import for_the_person
 
 
 def check(as_json: Json = False) -> None:
@@ -50,12 +36,39 @@ def check(as_json: Json = False) -> None:
         say(f"{home.config} is valid, with {count(len(rules), 'rule')}.")
 
 
-def serve() -> None:
+def serve(
+    detach: Annotated[
+        bool, typer.Option("--detach", help="Run in the background, where no service can be installed.")
+    ] = False,
+    service: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="As the service does: log to this data folder.")
+    ] = None,
+) -> None:
     """Run the daemon in the foreground."""
     import logging
+    import os
 
+    from ..system.service import files, logs
+
+    if detach:
+        return say(serve_detached(Home.find()))
+    handler = logs.take_over(service) if service else logging.StreamHandler()
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S", handlers=[handler])
+    logging.getLogger("autoloop").setLevel(logging.INFO)
+    os.environ.update(files.added_variables(service) if service else {})
+    # Only now, so that the log tells of a dependency that an upgrade has broken.
     from ..daemon import serve as daemon
 
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
-    logging.getLogger("autoloop").setLevel(logging.INFO)
-    daemon.serve(Home.find())
+    return daemon.serve(Home.find())
+
+
+def serve_detached(home: Home) -> str:
+    from ..host.service import control
+
+    for_the_person("serve --detach")
+    with working("Starting the daemon"):
+        control.detach(home)
+    return (
+        "The daemon is running in the background, and `autoloop service stop` ends it.\n"
+        "Nothing restarts it: after a reboot, run `autoloop serve --detach` again."
+    )

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from ..system.home import Home
+from ..system.service.advice import to_restart, to_start
 from ..text.terminal import minute, one_line
 from .forges import screened_row
 from .jobs import loop_row
@@ -74,14 +76,17 @@ def _print_status(view: View) -> None:
 def _print_daemon(daemon: View) -> None:
     from ..text.views import duration
 
+    home = Home.find()
     tick = "" if daemon["tick_age"] is None else f", last tick {duration(daemon['tick_age'])} ago"
     if not daemon["running"]:
-        say(f"The daemon is not running{tick}. Nothing runs until `autoloop serve`.", "red")
+        say(f"The daemon is not running{tick}. Nothing runs until {to_start(home)}.", "red")
     elif daemon["stalled"]:
-        say(f"The daemon is stalled{tick}. Check the disk and its output, or restart it.", "red")
+        say(f"The daemon is stalled{tick}. Check the disk, or run {to_restart(home)}.", "red")
     else:
         listening = f", listening on {daemon['listening']}" if daemon["listening"] else ""
         say(f"The daemon is running (pid {daemon['pid']}){tick}{listening}.", "green")
+    if daemon["outdated"]:
+        say(f"It started before this version was installed. Run {to_restart(home)}.", "yellow")
     if daemon["unauthorized"]:
         say(f"It has turned away {count(daemon['unauthorized'], 'request')} with a wrong token.")
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from ..system.home import Home
-from .output import Json, count, show
+from .output import Json, count, show, working
 from .session import for_the_person, session
 
 if TYPE_CHECKING:
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from ..store.replay import Progress
 
 MOST_SHOWN = 20
+# Fewer are replayed before a bar could be read.
+FEWEST_WITH_BAR = 10_000
 
 
 def verify(as_json: Json = False) -> None:
@@ -42,9 +44,10 @@ def _replay(job: "Callable[[Log, Progress], list[str]]", as_json: bool, done: st
     home = Home.find()
     with open_log(home) as log:
         facts = log.last_seq()
-        hidden = facts < 50_000 or not sys.stderr.isatty()
-        with typer.progressbar(length=facts, file=sys.stderr, hidden=hidden) as bar:
+        hidden = facts < FEWEST_WITH_BAR or not sys.stderr.isatty()
+        with typer.progressbar(length=facts, label="Replaying", file=sys.stderr, hidden=hidden) as bar:
             problems = job(log, bar.update)
+            bar.update(facts - bar.pos)
         if log.db.conn.total_changes:
             job_views.write_files(log, home, loops.names(log, every=True))
     wake(home)
@@ -59,7 +62,7 @@ def backup(path: Path, as_json: Json = False) -> None:
     """Copy the database, also while the daemon runs."""
     from ..actions.keeping import back_up
 
-    with session() as now:
+    with session() as now, working("Copying the database"):
         written = back_up(now.home, path)
     show(as_json, {"path": str(written)}, f"Wrote {written}.")
 
@@ -69,7 +72,8 @@ def restore(path: Path, as_json: Json = False) -> None:
     from ..actions import keeping
 
     for_the_person("restore")
-    kept, paused = keeping.restore(Home.find(), path)
+    with working("Restoring the database"):
+        kept, paused = keeping.restore(Home.find(), path)
     text = f"Restored {path}. What it replaced is in {kept}."
     if paused:
         text += "\nIts work may have been done since, so everything is paused until `autoloop resume`."

@@ -32,12 +32,13 @@ def try_(
     from tempfile import TemporaryDirectory
 
     from ..actions import explaining, intake
-    from ..host.config.starter import write_starter
+    from ..host.config.starter import Choices, write_starter
+    from ..host.plugins import Plugins
     from ..model.event import CLI_SOURCE
 
     with TemporaryDirectory(prefix="autoloop-try-") as folder:
         home = Home.at(Path(folder))
-        write_starter(home, agent)
+        write_starter(home, Choices(agent), Plugins())
         with _daemon(home) as daemon, session(home) as now:
             say(f"1. An event arrives, and a rule hands it to the agent `{agent}`.\n", bold=True)
             intake.submit(now.log, CLI_SOURCE, {"type": "hello", "subject": "tryout"})

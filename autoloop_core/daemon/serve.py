@@ -25,6 +25,7 @@ from .clock import keep_time
 from .dispatcher import Dispatcher
 from .listener import Listener
 from .loop_files import keep_loop_files
+from .requests import heed_requests
 from .supervisor import Supervisor
 
 logger = logging.getLogger("autoloop")
@@ -59,7 +60,8 @@ async def _run(services: Services, listener: Listener) -> None:
         async with writer.running():
             async with trio.open_nursery() as tasks:
                 tasks.start_soon(dispatcher.run)
-                tasks.start_soon(Supervisor(services, listener).run)
+                tasks.start_soon((supervisor := Supervisor(services, listener)).run)
+                tasks.start_soon(heed_requests, services, supervisor, tasks.cancel_scope.cancel)
                 tasks.start_soon(keep_loop_files, services)
                 await tasks.start(keep_time, services, listener)
                 tasks.start_soon(_hear_wake_ups, services)

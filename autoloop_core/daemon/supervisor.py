@@ -10,6 +10,7 @@ import trio
 from ..actions import health
 from ..host.context import PluginContext, Services
 from ..host.plugins import describe
+from ..host.references import references_in
 from ..model.config import Config, Instance
 from ..store import configs, holds
 from .listener import Listener
@@ -27,16 +28,26 @@ class Supervisor:
     def __init__(self, services: Services, listener: Listener) -> None:
         self._services, self._listener = services, listener
         self._tasks: dict[str, tuple[Any, trio.CancelScope]] = {}
+        self._dropped = False
 
     async def run(self) -> None:
         writer, config = self._services.writer, None
         async with trio.open_nursery() as nursery:
             while True:
                 changed, latest = writer.bell.next, configs.current(writer.log)
-                if latest is not config:
-                    config = latest
+                if latest is not config or self._dropped:
+                    config, self._dropped = latest, False
                     await self._follow(config, nursery)
                 await changed.wait()
+
+    def restart_users_of(self, reference: str) -> None:
+        """A task may hold a connection made with a secret's old value, or be waiting to try again."""
+        for name, (settings, scope) in list(self._tasks.items()):
+            if reference in references_in(settings):
+                scope.cancel()
+                del self._tasks[name]
+        self._dropped = True
+        self._services.writer.bell.ring()
 
     async def _follow(self, config: Config, nursery: trio.Nursery) -> None:
         """Only what changed is started again."""

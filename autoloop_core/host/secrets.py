@@ -5,20 +5,22 @@ import os
 import shlex
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import trio
 
 from ..model.errors import Unavailable
+from ..system import vault
 from .process import run_guarded
+from .service.variables import how_to_give
 
-KEYRING_SERVICE = "autoloop"
 MASK = "[secret]"
 _READ_SECONDS = 20
 _KEPT_SECONDS = 60
 _FAILURE_KEPT_SECONDS = 2
 _LONGEST = 64 << 10
+_FAILED_COMMAND = "exit code {}; run the command by hand to see why"
 # Masking anything shorter would mangle ordinary text.
 _SHORTEST_MASKED = 6
 
@@ -40,6 +42,10 @@ class Secrets:
         if isinstance(value, Unavailable):
             raise Unavailable(*value.args)
         return value
+
+    def forget(self) -> None:
+        """Read each anew. The old values stay masked."""
+        self._kept.clear()
 
     def remember(self, values: Iterable[str]) -> None:
         lines = [line.strip() for value in values for line in value.splitlines()]
@@ -64,7 +70,9 @@ class Secrets:
             if not value or len(value) > _LONGEST:
                 raise ValueError(f"it is empty, or longer than {_LONGEST >> 10} KiB")
         except (OSError, ValueError, RuntimeError, trio.TooSlowError) as error:
-            cause = "it is not UTF-8" if isinstance(error, UnicodeError) else str(error) or "it took too long"
+            # A locked keyring may be waiting for someone to answer its prompt.
+            slow = vault.explain(vault.LOCKED, name) if kind == "keyring" else "it took too long"
+            cause = "it is not UTF-8" if isinstance(error, UnicodeError) else str(error) or slow
             failure = Unavailable(f"the secret {reference} cannot be read: {cause}")
             self._kept[reference] = (trio.current_time() + _FAILURE_KEPT_SECONDS, failure)
             return
@@ -74,23 +82,20 @@ class Secrets:
     async def _read(self, kind: str, name: str) -> str:
         if kind == "env":
             if name not in os.environ:
-                raise ValueError(f"set {name} where the daemon starts")
+                raise ValueError(f"it is unset; set {name} where the daemon starts, or {how_to_give(name)}")
             return os.environ[name]
         if kind == "file":
             return await trio.to_thread.run_sync(self._from_file, name, abandon_on_cancel=True)
         if kind == "command":
-            return await self._output(shlex.split(name), "run the command by hand to see why")
-        # A child reads the keyring, which would otherwise add its weight to the daemon for good.
-        argv = [sys.executable, "-P", "-m", "keyring", "get", KEYRING_SERVICE, name]
-        store = f"keyring set {KEYRING_SERVICE} {name}"
-        fix = f"unlock the keyring and run `{store}`, or use env:, file: or command:"
-        return await self._output(argv, fix)
+            return await self._output(shlex.split(name), _FAILED_COMMAND.format)
+        argv = [sys.executable, "-P", "-m", vault.__name__, name]
+        return await self._output(argv, lambda code: vault.explain(code, name))
 
     def _from_file(self, name: str) -> str:
         with (self._folder / Path(name).expanduser()).open(encoding="utf-8-sig") as file:
             return file.read(_LONGEST + 1)
 
-    async def _output(self, argv: list[str], fix: str) -> str:
+    async def _output(self, argv: list[str], explain: Callable[[int], str]) -> str:
         output = bytearray()
 
         async def keep(lines: bytes) -> None:
@@ -100,5 +105,5 @@ class Secrets:
             """What a failing command prints may hold the secret."""
 
         if code := await run_guarded(argv, self._folder, os.environ, b"", (keep, discard)):
-            raise ValueError(f"exit code {code}; {fix}")
+            raise ValueError(explain(code))
         return output.decode()

@@ -13,6 +13,7 @@ from autoloop_core.api import Access, Turn
 from .claude_login import find_login
 from .claude_output import ClaudeOutput
 from .instructions import read_instructions
+from .probes import probe_claude
 from .programs import real, within
 from .vendor import Launch, Login, VendorAgent, VendorSettings
 from .view import View, view_of
@@ -148,6 +149,10 @@ class ClaudeAgent(VendorAgent):
         if access.permissions != "full" and (fix := sandbox_lack()):
             return f"Claude Code has no sandbox here, so it runs without a shell; {fix}"
         return None
+
+    async def probe(self, turn: Turn) -> str:
+        version, env = await super().probe(turn), self.launch_env(turn)
+        return f"{version} {await probe_claude(turn, self.program, env, not sandbox_lack())}"
 
     def launch(self, turn: Turn, env: dict[str, str], scratch: Path) -> Launch:
         login = find_login(turn, self.passed)

@@ -11,6 +11,7 @@ from autoloop_core.api import Access, BadInput, Result, Turn
 
 from .codex_login import find_login
 from .codex_output import CodexOutput
+from .probes import probe_codex
 from .programs import installation, real, within
 from .vendor import Launch, Login, VendorAgent, VendorSettings
 from .view import View, outermost, view_of
@@ -126,6 +127,10 @@ class CodexAgent(VendorAgent):
             for place in absent:
                 with suppress(OSError):
                     place.rmdir()
+
+    async def probe(self, turn: Turn) -> str:
+        version, settings = await super().probe(turn), find_login(turn, self.passed).settings
+        return f"{version} {await probe_codex(turn, self.program, self.launch_env(turn), settings)}"
 
     def launch(self, turn: Turn, env: dict[str, str], scratch: Path) -> Launch:
         login = find_login(turn, self.passed)

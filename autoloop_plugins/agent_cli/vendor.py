@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from autoloop_core.api import Agent, BadInput, Failure, Result, Settings, Turn
 
-from .failures import one_line
+from .failures import crashed, one_line
 from .output import Output
 from .programs import real
 from .steering import STEERING_FILES
@@ -86,3 +86,16 @@ class VendorAgent(Agent):
                 return Result(failure=Failure("error", one_line(str(error))))
             ended = await turn.execute([self.program, *launch.arguments], launch.env, output.on_line)
         return output.result(ended)
+
+    def launch_env(self, turn: Turn) -> dict[str, str]:
+        return self.launch(turn, {**turn.inherited(), **turn.variables}, turn.run_folder).env
+
+    def login_variables(self, turn: Turn) -> list[str]:
+        own = self.launch_env(turn).items() - turn.inherited().items()
+        return sorted(name for name, _ in own & os.environ.items() if name not in turn.variables)
+
+    async def probe(self, turn: Turn) -> str:
+        ended = await turn.execute([self.program, "--version"], self.launch_env(turn))
+        if ended.code:
+            raise BadInput(f"{crashed(self.program, ended).message}; install it again")
+        return one_line(ended.stdout)[:60]

@@ -12,4 +12,5 @@ AUTOLOOP_API = 1
 
 @hookimpl
 def autoloop_sources() -> list[Descriptor[Source]]:
-    return [Descriptor("github", ForgeSettings, partial(ForgeSource, GitHub))]
+    profile = {"GH_TOKEN": "command:gh auth token"}
+    return [Descriptor("github", ForgeSettings, partial(ForgeSource, GitHub), profile)]

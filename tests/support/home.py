@@ -45,6 +45,7 @@ class TestHome:
     """`user` is a fresh HOME, and `path` is autoloop's home inside it. `env` is all that children get."""
 
     __test__ = False
+    command = AUTOLOOP
 
     def __init__(self, root):
         self.root, self.user = root, root / "user"
@@ -74,7 +75,7 @@ class TestHome:
 
     def run(self, *arguments, stdin="", env=None, code=0):
         done = subprocess.run(
-            [*AUTOLOOP, *map(str, arguments)],
+            [*self.command, *map(str, arguments)],
             input=stdin,
             env=self.env | (env or {}),
             cwd=self.root,

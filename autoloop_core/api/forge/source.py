@@ -160,6 +160,19 @@ class ForgeSource(Source):
                 ]
         return [] if self._polled else None
 
+    async def probe(self, context: Context) -> str:
+        """A repository is named by its place in `repos`, since the result may be pasted in public."""
+        for number, repo in enumerate(self._polled, 1):
+            try:
+                async with self._forge(context) as forge:
+                    await forge.default_branch(repo)
+            except BadInput as error:
+                cause = re.sub(
+                    re.escape(repo).replace("/", "(?:/|%2F)"), f"<repos entry {number}>", str(error)
+                )
+                raise BadInput(cause) from None
+        return "the token can read each of `repos`" if self._polled else "it waits for webhooks"
+
     async def trusts(self, actor: str, subject: str, context: Context) -> bool:
         if actor in self._trust or not self.has_places:
             return actor in self._trust

@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from ...actions import configuring
+from ...model.config import Config
 from ...model.errors import BadInput
 from ...model.version import __version__
 from ...store import configs
@@ -52,3 +53,20 @@ def require_config(log: Log) -> None:
     error = configs.file_state(log).error
     if error and configs.loaded(log) is None:
         raise BadInput(error)
+
+
+def in_force(home: Home, plugins: "Plugins") -> Config:
+    """What a daemon would start with, found without writing anything."""
+    from .compiler import compile_file
+
+    content = read(home)
+    try:
+        return compile_file(home, content, plugins).config
+    except BadInput:
+        if home.database.exists():
+            with Log(home.database) as log:
+                if last_good := configs.loaded(log):
+                    return last_good
+        if content:
+            raise
+    return Config()

@@ -1,0 +1,1 @@
+"""Running the daemon as a service: its environment, and starting and stopping it."""
