@@ -21,7 +21,11 @@ class Scrubber:
 
     def __init__(self, config: str, environments: Iterable[Mapping[str, str]]) -> None:
         variables = [pair for env in environments for pair in env.items()]
-        written = " ".join([config, *(value for _, value in variables)])
+        # A proxy is often given with no scheme.
+        proxies = [
+            f"http://{v}" for name, v in variables if name.upper().endswith("_PROXY") and "//" not in v
+        ]
+        written = " ".join([config, *proxies, *(value for _, value in variables)])
         self._values = {v for name, v in variables if looks_secret(name) and len(v) >= _SHORTEST_VALUE}
         self._folders = {str(Path.home()), str(Path.home().resolve())} - {Path.home().anchor}
         hosts = {found["host"] for found in _ADDRESS.finditer(written)} | {socket.gethostname()}
