@@ -61,7 +61,7 @@ def init(
     if installed:
         print_installed(installed)
     if not (installed or (asks and _offer_to_run(home))):
-        say(f"Start the daemon with {to_start(home)}.")
+        say(f"Start the daemon with {to_start(home)}, or in a terminal with `autoloop serve`.")
     return say(f"\nNext, a first loop:\n  {FIRST_LOOP}\n`autoloop doctor` tests the set-up.")
 
 

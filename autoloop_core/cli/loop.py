@@ -7,6 +7,7 @@ from unicodedata import normalize
 import typer
 
 from ..model.errors import AutoloopError, BadInput
+from ..system.service.advice import to_start
 from ..text.catalogue import wording
 from .output import Json, fields, say, show
 from .session import Session, for_the_person, session
@@ -64,7 +65,7 @@ def loop(
             return say(says["not_made"])
         name = jobs.create(here.log, agreed.loop, agreed.proposal.start_now)
         job_views.write_files(here.log, here.home, [name])
-    down = "" if here.daemon else says["daemon_down"]
+    down = "" if here.daemon else says["daemon_down"].format(command=to_start(here.home))
     made = plan.view | {
         "id": name,
         "created": True,

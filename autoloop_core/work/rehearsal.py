@@ -38,11 +38,23 @@ def empty_turn(services: Services, rule: Rule, env: dict[str, str]) -> Turn:
     return RunTurn(services, Run(number, 0, spec, 0), "", env)
 
 
+def agent_uses(config: Config) -> list[Rule]:
+    """One rule for each way in which an agent is used that its login or sandbox could depend on."""
+    rules = list(rules_by_place(config).values())
+    used = {rule.agent.name for rule in rules}
+    # A request for a loop may name an entry that no rule does.
+    for agent in config.agents:
+        if agent.name not in used and (agent.settings or agent.name != agent.use):
+            rules.append(config.loops.profiles[0]._replace(agent=agent))
+    ways = {(rule.agent.name, rule.access.permissions == "full", str(rule.env)): rule for rule in rules}
+    return [rule for rule in ways.values() if not rule.agent.error]
+
+
 async def login_variables(home: Home, config: Config, plugins: Plugins) -> dict[str, str]:
     """Each variable of this environment that an agent in use would take, with that agent's name."""
     found: dict[str, str] = {}
     async with rehearsal(plugins, Secrets(home.config.parent)) as services:
-        for rule in rules_by_place(config).values():
+        for rule in agent_uses(config):
             try:
                 agent = plugins.create("agent", rule.agent)
                 names = agent.login_variables(empty_turn(services, rule, rule.env))

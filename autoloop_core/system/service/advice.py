@@ -5,12 +5,11 @@ from .files import is_installed
 
 
 def to_start(home: Home) -> str:
-    if is_installed(home.data):
-        return "`autoloop service start`"
-    return "`autoloop service install` or `autoloop serve`"
+    """Where no service can be installed, trying to names the fallback."""
+    return f"`autoloop service {'start' if is_installed(home.data) else 'install'}`"
 
 
 def to_restart(home: Home) -> str:
     if is_installed(home.data):
         return "`autoloop service restart`"
-    return "`autoloop service stop`, then `autoloop serve`"
+    return "`autoloop service stop`, and start it again"

@@ -221,7 +221,7 @@ CONFIRMING = {
     "unchanged": "The plan is as it was: {error}",
     "not_made": "Nothing was made.",
     "made": "Made {id}.",
-    "daemon_down": "The daemon is not running, so nothing will fire until you run `autoloop serve`.",
+    "daemon_down": "The daemon is not running, so nothing will fire until you run {command}.",
 }
 
 CADENCE = {

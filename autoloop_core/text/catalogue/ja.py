@@ -247,7 +247,7 @@ CONFIRMING = {
     "unchanged": "プランは変更していません：{error}",
     "not_made": "何も作成していません。",
     "made": "{id} を作成しました。",
-    "daemon_down": "デーモンが動いていないため、`autoloop serve` を実行するまでループは動きません。",
+    "daemon_down": "デーモンが動いていないため、{command} を実行するまでループは動きません。",
 }
 
 CADENCE = {

@@ -226,7 +226,7 @@ CONFIRMING = {
     "unchanged": "计划没有改动：{error}",
     "not_made": "没有创建任何循环。",
     "made": "已创建 {id}。",
-    "daemon_down": "守护进程没有运行，执行 `autoloop serve` 之后循环才会触发。",
+    "daemon_down": "守护进程没有运行，执行 {command} 之后循环才会触发。",
 }
 
 CADENCE = {

@@ -12,9 +12,11 @@ from pathlib import Path
 import psutil
 
 from ...actions import overview
+from ...actions.health import owner_of
 from ...host.service import variables
 from ...model.config import Listen
 from ...model.errors import AutoloopError
+from ...store import holds
 from ...store.log import Log, trouble
 from ...system.home import Home
 from ...system.service import files
@@ -50,7 +52,8 @@ def open_to_others(topic: str, path: Path, bits: int, mode: str) -> Iterator[Fin
 
 
 def check_home(home: Home) -> Iterator[Finding]:
-    faults = [*open_to_others("home", home.data, 0o077, "700")]
+    # The command that makes the database also closes the folder.
+    faults = [*open_to_others("home", home.data, 0o077, "700")] if home.database.exists() else []
     if not home.config.is_relative_to(home.data):
         faults += open_to_others("home", home.config, 0o002, "600")
     if home.data.exists():
@@ -73,6 +76,7 @@ def check_database(home: Home) -> Iterator[Finding]:
         with Log(home.database) as log:
             if running:
                 yield _daemon(home, overview.daemon(log, True, log.clock()))
+                yield from _troubles(log)
             if (verdict := log.value("pragma quick_check(1)")) != "ok":
                 yield Finding("database", "failed", verdict, "restore a backup with `autoloop restore`")
             else:
@@ -97,6 +101,13 @@ def _daemon(home: Home, view: dict[str, object]) -> Finding:
     return ok("daemon", "running")
 
 
+def _troubles(log: Log) -> Iterator[Finding]:
+    """What only real work shows, such as a login that has expired. The errors may name private things."""
+    held = [f"the agent {hold.target}" for hold in holds.every(log) if hold.scope == "agent"]
+    if names := dict.fromkeys([*held, *map(owner_of, holds.failed_plugins(log))]):
+        yield Finding("daemon", "warning", f"it has trouble with {', '.join(names)}", "see `autoloop status`")
+
+
 def check_service(home: Home) -> Iterator[Finding]:
     try:
         files.own_variables(home.data)
@@ -110,7 +121,7 @@ def check_service(home: Home) -> Iterator[Finding]:
         yield Finding("service", "failed", f"{gone[0]} is gone", REINSTALL)
     elif sys.platform != "win32" and Path(record.file).stat().st_mode & 0o022:
         yield Finding("service", "failed", f"other users can change {record.file}", REINSTALL)
-    elif record.python != sys.executable:
+    elif Path(record.python).parent != Path(sys.executable).parent:
         yield Finding("service", "warning", f"it runs another install, {record.python}", REINSTALL)
     else:
         yield ok("service", record.file)

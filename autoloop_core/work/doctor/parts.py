@@ -19,7 +19,7 @@ from ...model.errors import BadInput, Unavailable
 from ...system.home import Home
 from ...system.service.advice import to_restart
 from ...system.service.files import is_installed
-from ..rehearsal import empty_turn
+from ..rehearsal import agent_uses, empty_turn
 from .findings import Finding, ok, told
 from .machine import open_to_others
 
@@ -40,11 +40,7 @@ class PartsExam:
     async def findings(self) -> list[Finding]:
         config, rules = self._config, rules_by_place(self._config)
         found = [one for pair in references(config).items() for one in await self._secret(*pair)]
-        # Rules that differ in nothing that a login or a sandbox depends on are tested once.
-        kinds = {(r.agent.name, r.access.permissions == "full", str(r.env)): r for r in rules.values()}
-        for rule in kinds.values():
-            if not rule.agent.error:
-                found.append(await self._agent(rule))
+        found += [await self._agent(rule) for rule in agent_uses(config)]
         found += [await self._plugin("source", one) for one in config.sources if not one.error]
         found += [await self._plugin("notifier", one) for one in config.notifiers if not one.error]
         found += [one for place, rule in rules.items() for one in self._needs(place, rule)]
