@@ -23,6 +23,8 @@ ExecStart={command}
 Restart=on-failure
 RestartSec=5
 KillMode=mixed
+# An agent's build that runs out of memory must not take the daemon along.
+OOMPolicy=continue
 TimeoutStopSec={stop}
 
 [Install]

@@ -72,7 +72,7 @@ def _literal(text: str) -> str:
 
 class TaskScheduler(Manager):
     program = ("schtasks",)
-    absence = "Task Scheduler does not answer"
+    absence = "schtasks does not run"
     sets_variables = False
 
     @property
@@ -90,14 +90,14 @@ class TaskScheduler(Manager):
         return _TASK.format(user=escape(_user()), command=_literal(command), arguments=_literal(arguments))
 
     def answers(self) -> bool:
-        return self.succeeds("/Query", "/FO", "CSV")
+        return self.succeeds("/?")
 
     def register(self) -> None:
         self.write(codecs.BOM_UTF16_LE + (_DECLARATION + self.definition()).encode("utf-16-le"))
         self.call("/Create", *self._task, "/XML", str(self.file), "/F")
 
     def remove(self) -> None:
-        if self.succeeds("/Query", *self._task):
+        if self.succeeds("/Query", *self._task, "/XML"):
             self.call("/Delete", *self._task, "/F")
         self.file.unlink(missing_ok=True)
 
@@ -110,7 +110,7 @@ class TaskScheduler(Manager):
 
     def stop(self) -> None:
         """`/End` would give the daemon no chance to record how its runs ended."""
-        if self.succeeds("/Query", *self._task):
+        if self.succeeds("/Query", *self._task, "/XML"):
             self.call("/Change", *self._task, "/DISABLE")
 
     def kill(self) -> None:
