@@ -47,7 +47,11 @@ def plan_service(home: Home, config: Config, plugins: Plugins) -> tuple[Service,
 
 def left_behind(logins: dict[str, str], present: set[str]) -> list[Lack]:
     """What the shell has for a login or for the network, and the service has not."""
-    network = [name for name in variables.CARRIED if name.upper().endswith("_PROXY") and os.environ.get(name)]
+    network = [
+        name
+        for name, value in os.environ.items()
+        if value and name in variables.CARRIED and name.upper().endswith("_PROXY")
+    ]
     needs = {name: f"the agent {agent}" for name, agent in logins.items() if not variables.is_given(name)}
     return [
         Lack(name, needed_by, variables.how_to_give(name))

@@ -61,7 +61,7 @@ def uninstall(home: Home) -> bool:
             _stop(home, manager)
         manager.remove()
     elif found:
-        raise AutoloopError(f"it cannot be removed while {manager.absence}; run this in a desktop login")
+        raise AutoloopError(f"it cannot be removed while {manager.absence}; run this from an ordinary login")
     files.record_file(home.data).unlink(missing_ok=True)
     return found
 

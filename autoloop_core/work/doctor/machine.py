@@ -16,7 +16,7 @@ from ...actions.health import owner_of
 from ...host.service import variables
 from ...model.config import Listen
 from ...model.errors import AutoloopError
-from ...store import holds
+from ...store import chats, holds
 from ...store.log import Log, trouble
 from ...system.home import Home
 from ...system.service import files
@@ -106,6 +106,13 @@ def _troubles(log: Log) -> Iterator[Finding]:
     held = [f"the agent {hold.target}" for hold in holds.every(log) if hold.scope == "agent"]
     if names := dict.fromkeys([*held, *map(owner_of, holds.failed_plugins(log))]):
         yield Finding("daemon", "warning", f"it has trouble with {', '.join(names)}", "see `autoloop status`")
+
+
+def is_paired(home: Home, notifier: str) -> bool:
+    if not home.database.exists():
+        return False
+    with Log(home.database) as log:
+        return bool(chats.people(log, notifier))
 
 
 def check_service(home: Home) -> Iterator[Finding]:

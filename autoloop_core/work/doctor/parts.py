@@ -21,7 +21,7 @@ from ...system.service.advice import to_restart
 from ...system.service.files import is_installed
 from ..rehearsal import agent_uses, empty_turn
 from .findings import Finding, ok, told
-from .machine import open_to_others
+from .machine import is_paired, open_to_others
 
 PROBE_SECONDS = 60
 
@@ -87,6 +87,8 @@ class PartsExam:
     async def _probe(self, kind: Kind, instance: Instance) -> str | None:
         plugin = self._services.plugins.create(kind, instance)
         found: str | None = await plugin.probe(PluginContext(self._services, kind, instance))
+        if getattr(plugin, "converses", False) and not is_paired(self._home, instance.name):
+            raise BadInput("nobody is paired with it, so its cards reach no one; run `autoloop pair`")
         return found
 
     def _needs(self, place: str, rule: Rule) -> Iterator[Finding]:
