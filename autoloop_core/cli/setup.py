@@ -41,7 +41,7 @@ def serve(
         bool, typer.Option("--detach", help="Run in the background, where no service can be installed.")
     ] = False,
     service: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="As the service does: log to this data folder.")
+        Path | None, typer.Option(metavar="FOLDER", help="As the service does: for this home, into its log.")
     ] = None,
 ) -> None:
     """Run the daemon in the foreground."""
@@ -59,7 +59,8 @@ def serve(
     # Only now, so that the log tells of a dependency that an upgrade has broken.
     from ..daemon import serve as daemon
 
-    return daemon.serve(Home.find())
+    home = Home.find()
+    return daemon.serve(Home.at(service) if service and service.resolve() != home.data else home)
 
 
 def serve_detached(home: Home) -> str:

@@ -5,6 +5,9 @@ from contextlib import closing
 
 import pytest
 
+from autoloop_core.actions import pairing
+from autoloop_core.actions.keeping import open_log
+from autoloop_core.system.home import Home
 from autoloop_core.work.doctor.privacy import Scrubber
 from autoloop_plugins.agent_cli.codex import toml
 from tests.support.fake_github import FakeGitHub
@@ -115,3 +118,12 @@ def test_what_is_private_is_left_out(monkeypatch, text, scrubbed):
     monkeypatch.setattr(socket, "gethostname", lambda: "alices-laptop")
     env = {"USER": "alice", "HTTPS_PROXY": "proxy.corp.test:3128", "A_TOKEN": "value-of-a-token"}
     assert Scrubber('url = "https://git.corp.test"', [env]).scrub(text, str) == scrubbed
+
+
+def test_a_bot_that_nobody_is_paired_with_reaches_no_one(machine):
+    provide(machine, "notifier", "bot", "    converses = True\n    async def send(self, *_): ...")
+    machine.configure('notify = ["bot"]')
+    assert machine.findings(code=1)["notifier bot"]["fix"] == "run `autoloop pair`"
+    with open_log(Home.at(machine.path)) as log, log.writing():
+        pairing.pair(log, "bot/alice", "Alice")
+    assert machine.findings(code=0)["notifier bot"]["state"] == "ok"

@@ -14,7 +14,8 @@ _SETTLE_SECONDS = 10
 
 
 def _domain() -> str:
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise NotImplementedError
     return f"gui/{os.getuid()}"
 
 

@@ -33,6 +33,8 @@ WantedBy=default.target
 
 
 def _quoted(text: str) -> str:
+    if re.fullmatch(r"[\w-]+", text):
+        return text
     escaped = re.sub(r'["\\]', r"\\\g<0>", text).replace("%", "%%")
     return '"' + re.sub(r"[\x00-\x1f\x7f]", lambda found: f"\\x{ord(found[0]):02x}", escaped) + '"'
 

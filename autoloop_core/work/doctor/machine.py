@@ -44,16 +44,16 @@ def environment(home: Home) -> tuple[dict[str, str], str]:
     return dict(os.environ), "this shell's"
 
 
-def open_to_others(topic: str, path: Path, bits: int, mode: str) -> Iterator[Finding]:
+def open_to_others(topic: str, path: Path, bits: int, mode: str) -> list[Finding]:
     """Windows has no such modes."""
-    if sys.platform != "win32" and path.exists() and path.stat().st_mode & bits:
-        verb = "read" if path.stat().st_mode & bits & 0o044 else "change"
-        yield Finding(topic, "failed", f"other users can {verb} {path}", f"run `chmod {mode}` on it")
+    found = path.stat().st_mode & bits if os.name != "nt" and path.exists() else 0
+    text = f"other users can {'read' if found & 0o044 else 'change'} {path}"
+    return [Finding(topic, "failed", text, f"run `chmod {mode}` on it")] if found else []
 
 
 def check_home(home: Home) -> Iterator[Finding]:
     # The command that makes the database also closes the folder.
-    faults = [*open_to_others("home", home.data, 0o077, "700")] if home.database.exists() else []
+    faults = open_to_others("home", home.data, 0o077, "700") if home.database.exists() else []
     if not home.config.is_relative_to(home.data):
         faults += open_to_others("home", home.config, 0o002, "600")
     if home.data.exists():

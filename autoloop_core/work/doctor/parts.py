@@ -60,7 +60,7 @@ class PartsExam:
             return [told(topic, cause)]
         path = self._home.config.parent / Path(name).expanduser() if kind == "file" else None
         exposed = path and all(folder.stat().st_mode & 0o011 for folder in path.resolve().parents)
-        faults = list(open_to_others(topic, path, 0o066, "600")) if path and exposed else []
+        faults = open_to_others(topic, path, 0o066, "600") if path and exposed else []
         return faults or [ok(topic, f"readable, for {', '.join(places)}")]
 
     async def _agent(self, rule: Rule) -> Finding:
