@@ -37,6 +37,6 @@ class Notifier(ABC):
     async def probe(self, context: Context) -> str | None:
         """For `doctor`: test the settings without sending a message, and say what was found.
 
-        Of the context only `secret` and `http` work. An error names the fix.
+        The context has no cursors, and what it stores is thrown away. An error names the fix.
         """
         return None

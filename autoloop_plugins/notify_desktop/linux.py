@@ -44,6 +44,10 @@ class Notifications(Screen):
                 with trio.move_on_after(_CLOSE_SECONDS, shield=True), suppress(Unavailable):
                     await server.call("CloseNotification", "u", number)
 
+    async def probe(self, context: Context) -> str:
+        async with _server() as server:
+            return f"a notification server answers, {'with' if server.has_buttons else 'without'} buttons"
+
 
 @asynccontextmanager
 async def _server() -> AsyncIterator["_Server"]:
@@ -69,6 +73,10 @@ class _Server:
         self._abilities: list[str] = []
         self._signals: deque[Any] = deque()
 
+    @property
+    def has_buttons(self) -> bool:
+        return "actions" in self._abilities
+
     async def find(self) -> None:
         leaving = MatchRule(type="signal", sender=_BUS, member="NameOwnerChanged")
         leaving.add_arg_condition(0, _NAME)
@@ -81,7 +89,7 @@ class _Server:
         await self._exchange(message_bus.AddMatch(MatchRule(type="signal", sender=self._owner, path=_PATH)))
 
     async def show(self, note: Note) -> int:
-        buttons = dict(note.buttons) if "actions" in self._abilities else {}
+        buttons = dict(note.buttons) if self.has_buttons else {}
         if note.typed and _TYPED in self._abilities:
             buttons[_TYPED] = "✎"
         actions = [part for button in buttons.items() for part in button]

@@ -36,6 +36,10 @@ class Dialogs(Screen):
         _require_login()
         _output(await _run(_BANNER, note, [], context))
 
+    async def probe(self, context: Context) -> str:
+        _require_login()
+        return "you are logged in at the screen"
+
     async def ask(self, note: Note, shown: Callable[[], None], context: Context) -> Reply:
         # A dialog has three buttons, and one of them must close it unanswered.
         labels = list(note.buttons.values())

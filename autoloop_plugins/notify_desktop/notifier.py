@@ -68,6 +68,9 @@ class Desktop(Notifier):
     async def update(self, sent: str, message: Message, context: Context) -> None:
         await self._take_down(sent, context)
 
+    async def probe(self, context: Context) -> str:
+        return await self._screen.probe(context)
+
     async def _listening(self) -> trio.Nursery:
         while self._nursery is None:
             await self._began.wait()

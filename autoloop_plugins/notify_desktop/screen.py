@@ -43,7 +43,7 @@ class Reply(NamedTuple):
 
 
 class Screen(ABC):
-    """Both methods raise `Unattended` where there is no desktop, or it goes away."""
+    """Each method raises `Unattended` where there is no desktop, or it goes away."""
 
     most_buttons: int
     most_questions: int
@@ -55,6 +55,10 @@ class Screen(ABC):
     @abstractmethod
     async def ask(self, note: Note, shown: Callable[[], None], context: Context) -> Reply:
         """Show it until the person acts. A dismissal is an empty reply. A cancellation takes it down."""
+
+    @abstractmethod
+    async def probe(self, context: Context) -> str:
+        """Say what is there, and show nothing."""
 
 
 def note_of(message: Message) -> Note:

@@ -93,7 +93,8 @@ def show(xml: str, tag: str | None) -> Ending:
 def main(job: dict[str, str]) -> Ending:
     if "xml" in job:
         return show(job["xml"], job.get("tag"))
-    ToastNotificationManager.history.remove(job["tag"], APP, APP)
+    if "tag" in job:
+        ToastNotificationManager.history.remove(job["tag"], APP, APP)
     return {}
 
 

@@ -26,6 +26,10 @@ class Toasts(Screen):
     async def tell(self, note: Note, context: Context) -> None:
         await _run({"xml": _xml(note)}, context)
 
+    async def probe(self, context: Context) -> str:
+        await _run({}, context)
+        return "the toast libraries load"
+
     async def ask(self, note: Note, shown: Callable[[], None], context: Context) -> Reply:
         ending = None
         try:

@@ -74,6 +74,10 @@ class Webhook(Notifier):
         chosen, address = await self._resolve(context)
         await chosen.listen(address, context)
 
+    async def probe(self, context: Context) -> str:
+        chosen, address = await self._resolve(context)
+        return await chosen.probe(address, context)
+
     async def _resolve(self, context: Context) -> tuple[Format, Address]:
         token = self._settings.token and await context.secret(self._settings.token)
         address = address_of(await context.secret(self._settings.webhook), token)

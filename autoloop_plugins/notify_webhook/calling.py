@@ -56,6 +56,9 @@ class Format(ABC):
         """Most cannot hear. The format may have been one that could, and was in trouble."""
         await context.report(LISTENING, None)
 
+    async def probe(self, address: Address, context: Context) -> str:
+        return "its address is well formed; only `autoloop test-card` can show more"
+
 
 class Reply(NamedTuple):
     """`fields` is the body where that is a JSON object, and otherwise empty."""

@@ -35,6 +35,12 @@ class Discord(Format):
         path = f"{address.url.path.rstrip('/')}/messages/{sent}"
         await _post("PATCH", address.url._replace(path=path).geturl(), message, context)
 
+    async def probe(self, address: Address, context: Context) -> str:
+        reply = await call(context, "GET", address.url._replace(query="").geturl())
+        if not (reply.accepted and "id" in reply.fields):
+            raise refusal("Discord", reply, reply.fields.get("code"), "check that the webhook still exists")
+        return "Discord knows the webhook"
+
 
 async def _post(method: str, url: str, message: Message, context: Context) -> str:
     body: dict[str, Any] = {

@@ -87,6 +87,14 @@ class Ntfy(Format):
                 failures, wait = failures + 1, error.seconds if isinstance(error, RateLimited) else usual
             await trio.sleep(wait)
 
+    async def probe(self, address: Address, context: Context) -> str:
+        topics = await self._topics(address, context)
+        for topic in (topics.cards, topics.answers):
+            reply = await call(context, "GET", f"{topics.server}/{topic}/auth", headers=topics.headers)
+            if not (reply.accepted and reply.fields.get("success")):
+                raise refused(reply)
+        return "ntfy lets it read both topics, and strangers cannot guess or read its cards"
+
     async def _follow(self, address: Address, context: Context) -> None:
         topics = await self._topics(address, context)
         if topics.headers and topics != self._tappable:

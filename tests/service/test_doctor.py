@@ -125,5 +125,6 @@ def test_a_bot_that_nobody_is_paired_with_reaches_no_one(machine):
     machine.configure('notify = ["bot"]')
     assert machine.findings(code=1)["notifier bot"]["fix"] == "run `autoloop pair`"
     with open_log(Home.at(machine.path)) as log, log.writing():
-        pairing.pair(log, "bot/alice", "Alice")
+        pairing.new_code(log)
+        pairing.pair(log, "bot:alice", "Alice")
     assert machine.findings(code=0)["notifier bot"]["state"] == "ok"

@@ -15,7 +15,6 @@ from autoloop_core.model.facts import Noted
 from autoloop_core.model.version import __version__
 from autoloop_core.store.log import Log
 from tests.support.home import HTTP, wait_for
-from tests.support.plugins import provide
 from tests.support.real_agents import write
 from tests.support.terminal import Terminal
 
@@ -94,7 +93,6 @@ def test_with_an_option_or_no_terminal_init_asks_nothing_and_installs_nothing(ma
 
 @pytest.mark.parametrize(("display", "notify"), [(":0", ["desktop"]), ("localhost:10.0", []), ("", [])])
 def test_init_tells_the_desktop_where_there_is_one(machine, display, notify):
-    provide(machine, "notifier", "desktop", "    async def send(self, *_): ...")
     machine.run("init", "--profile", "github", env={"DISPLAY": display, "LANG": "zh_CN.UTF-8"})
     assert (config(machine)["notify"], config(machine)["language"]) == (notify, "zh")
 

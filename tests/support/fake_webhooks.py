@@ -23,10 +23,10 @@ class FakeWebhooks:
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
-                raw = self.rfile.read(int(self.headers["content-length"]))
+                raw = self.rfile.read(int(self.headers["content-length"] or 0))
                 url = urlsplit(self.path)
                 request = SimpleNamespace(method=self.command, path=url.path, query=parse_qs(url.query))
-                request.headers, request.body = self.headers, json.loads(raw)
+                request.headers, request.body = self.headers, json.loads(raw or "{}")
                 status, body, *headers = (
                     fake.always or (fake.script and fake.script.pop(0)) or fake.take(request)
                 )
@@ -38,7 +38,7 @@ class FakeWebhooks:
                 self.end_headers()
                 self.wfile.write(content)
 
-            do_PATCH = do_POST
+            do_GET = do_PATCH = do_POST
 
             def log_message(self, *_):
                 pass
@@ -82,6 +82,8 @@ class FakeWebhooks:
         found = re.fullmatch(rf"{PATHS['discord']}(?:/messages/(\d+))?", request.path)
         if not found:
             return 404, {"message": "Unknown Webhook", "code": 10015}
+        if request.method == "GET":
+            return 200, {"id": "1234", "type": 1, "name": "autoloop"}
         if not (content := request.body.get("content")):
             return 400, {"message": "Cannot send an empty message", "code": 50006}
         if len(content) > 2000:

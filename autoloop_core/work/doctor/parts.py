@@ -15,7 +15,7 @@ from ...host.plugins import Kind, describe
 from ...host.references import references, references_in, rules_by_place
 from ...host.service.variables import how_to_give
 from ...model.config import Config, Instance, Rule
-from ...model.errors import BadInput, Unavailable
+from ...model.errors import BadInput, Unattended, Unavailable
 from ...system.home import Home
 from ...system.service.advice import to_restart
 from ...system.service.files import is_installed
@@ -131,6 +131,8 @@ async def _probed(topic: str, probe: Callable[[], Awaitable[str | None]]) -> Fin
     try:
         with trio.move_on_after(PROBE_SECONDS):
             finding = ok(topic, str(await probe() or "its settings are valid; it has no test beyond that"))
+    except* Unattended as errors:
+        finding = Finding(topic, "warning", describe(errors), "log in at its screen, or add another notifier")
     except* (Exception, SystemExit) as errors:
         finding = told(topic, describe(errors))
     return finding

@@ -53,3 +53,14 @@ def test_with_no_desktop_cards_wait_quietly_until_there_is_one(home, dunst):
     dunst.start()
     dunst.press("1. Merge")
     assert "Merge" in home.call("r2")["prompt"]
+
+
+def test_doctor_finds_the_desktop_and_shows_nothing_on_it(home, dunst):
+    def finding():
+        return next(one for one in home.json("doctor")["checks"] if one["topic"] == "notifier desktop")
+
+    home.env["DBUS_SESSION_BUS_ADDRESS"] = dunst.address
+    home.configure_stub(top='notify = ["desktop"]')
+    assert "with buttons" in finding()["text"] and not dunst.count()
+    dunst.stop()
+    assert finding()["state"] == "warning"

@@ -159,3 +159,8 @@ async def test_nothing_starts_while_another_user_has_the_screen(screen, context,
     with pytest.raises(Unattended):
         await screen.notifier.send(NOTICE, DELIVERY, context)
     assert not screen.calls()
+
+
+@both
+async def test_a_probe_shows_nothing(screen, context):
+    assert await screen.notifier.probe(context) and not screen.calls()

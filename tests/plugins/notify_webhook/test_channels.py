@@ -199,3 +199,13 @@ def test_a_doubtful_address_is_refused_unquoted(url, words):
     with pytest.raises(BadInput, match=words) as raised:
         format_of(address_of(url, None), None)
     assert KEY not in str(raised.value)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+async def test_a_probe_posts_nothing(fake, make, kind):
+    notifier, context = make(fake.url(kind), kind)
+    assert await notifier.probe(context)
+    assert [request.method for request in fake.requests] == (["GET"] if kind == "discord" else [])
+    notifier, context = make(fake.url(kind) + ("x" if kind == "discord" else " x"), kind)
+    with pytest.raises(BadInput, match=r"still exists|not one URL"):
+        await notifier.probe(context)

@@ -184,3 +184,13 @@ async def test_only_a_reply_of_ntfys_is_a_delivery_and_an_old_server_gets_no_upd
     with pytest.raises(Unavailable, match="does not confirm"):
         await notifier.send(question(), DELIVERY, context)
     assert await notifier.send(question(), DELIVERY, context) is None
+
+
+async def test_a_probe_tests_access_and_publishes_nothing(ntfy, ours, serve, make, tmp_path):
+    notifier, context = ours
+    assert await notifier.probe(context) and not ntfy.shown()
+    ntfy.stop()
+    closed = serve(auth_file=str(tmp_path / "auth.db"), auth_default_access="deny-all")
+    notifier, context = make(f"{closed.url}/{TOPIC}", "ntfy")
+    with pytest.raises(BadInput, match="set `token`"):
+        await notifier.probe(context)
