@@ -113,6 +113,12 @@ async def robot_url(context: Context, reference: str) -> str:
     return url
 
 
+async def probe_robot(context: Context, reference: str) -> str:
+    """A robot's address does nothing but post."""
+    await robot_url(context, reference)
+    return "its address is well formed; only `autoloop test-card` can show more"
+
+
 async def call(
     context: Context, url: str, body: Any, headers: Mapping[str, str] | None = None, method: str = "POST"
 ) -> Reply:

@@ -56,6 +56,11 @@ class App(Notifier):
             reply = await call(context, f"{self._url}/v1.0/gateway/connections/open", body)
             await stream.serve(context, _judged(reply, "ticket", _CREDENTIALS))
 
+    async def probe(self, context: Context) -> str:
+        """A second connection would take messages that are meant for the daemon."""
+        await self._new_token(context)
+        return "DingTalk accepts the app's id and secret"
+
     async def _new_token(self, context: Context) -> tuple[str, int]:
         login = {"appKey": self._client_id, "appSecret": await context.secret(self._secret)}
         reply = await call(context, f"{self._url}/v1.0/oauth2/accessToken", login)

@@ -17,7 +17,7 @@ from autoloop_core.api import (
     Unavailable,
     fitted,
 )
-from autoloop_core.api.bots import Reply, as_json, call, robot_url, size
+from autoloop_core.api.bots import Reply, as_json, call, probe_robot, robot_url, size
 
 from . import rendering
 
@@ -45,6 +45,9 @@ class Robot(Notifier):
 
     def __init__(self, webhook: str, signing_secret: str | None) -> None:
         self._webhook, self._signing_secret = webhook, signing_secret
+
+    async def probe(self, context: Context) -> str:
+        return await probe_robot(context, self._webhook)
 
     async def send(self, message: Message, delivery: Delivery, context: Context) -> None:
         url = await robot_url(context, self._webhook)

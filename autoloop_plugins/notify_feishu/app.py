@@ -46,6 +46,11 @@ class App(Notifier):
             lambda reply: reply.body["code"].value in STALE_TOKEN,
         )
 
+    async def probe(self, context: Context) -> str:
+        """A second connection would take messages that are meant for the daemon."""
+        await self._new_token(context)
+        return "Feishu accepts the app's id and secret"
+
     async def _new_token(self, context: Context) -> tuple[str, int]:
         login = {"app_id": self._app_id, "app_secret": await context.secret(self._secret)}
         url = f"{self._url}/open-apis/auth/v3/tenant_access_token/internal"

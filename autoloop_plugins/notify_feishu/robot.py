@@ -5,7 +5,7 @@ import time
 from base64 import b64encode
 
 from autoloop_core.api import Context, Delivery, Message, Notifier, Pace
-from autoloop_core.api.bots import Reply, call, robot_url
+from autoloop_core.api.bots import Reply, call, probe_robot, robot_url
 
 from . import cards
 from .errors import judged
@@ -23,6 +23,9 @@ class Robot(Notifier):
 
     def __init__(self, webhook: str, signing_secret: str | None) -> None:
         self._webhook, self._signing_secret = webhook, signing_secret
+
+    async def probe(self, context: Context) -> str:
+        return await probe_robot(context, self._webhook)
 
     async def send(self, message: Message, delivery: Delivery, context: Context) -> None:
         url, signed = await robot_url(context, self._webhook), {}

@@ -80,6 +80,9 @@ class Bot(Notifier):
             read = partial(connection.read, partial(self._take, connection, context))
             await side_by_side(read, partial(self._subscribe, connection, context, secret))
 
+    async def probe(self, context: Context) -> str:
+        return "its login is not tried, since that would evict the daemon; `autoloop test-card` tests it"
+
     async def _subscribe(self, connection: Connection, context: Context, secret: str) -> None:
         answer = await connection.ask("aibot_subscribe", {"bot_id": self._bot_id, "secret": secret})
         judge(answer, "check `bot_id` and `bot_secret`, and that the bot uses the long connection", secret)
