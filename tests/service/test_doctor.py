@@ -2,6 +2,8 @@ import json
 import shutil
 import socket
 from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -27,7 +29,6 @@ def test_each_fault_is_named_with_its_fix(machine):
     provide(
         machine, "source", "moody", "    async def probe(self, context):\n        raise SystemExit('bye')"
     )
-    write(machine.root / "token", "a-token")
     machine.configure_stub(
         rule='workdir = "~/gone"\nreadable = ["~/lost"]\nenv = { A = "command:false --key=hidden" }',
         tables='[sources.moody]\n[rules.timed]\nschedule = "@every 1h"\nprompt = "x"\npermissions = "full"\n'
@@ -128,3 +129,16 @@ def test_a_bot_that_nobody_is_paired_with_reaches_no_one(machine):
         pairing.new_code(log)
         pairing.pair(log, "bot:alice", "Alice")
     assert machine.findings(code=0)["notifier bot"]["state"] == "ok"
+
+
+def test_a_secrets_file_fails_only_where_others_can_reach_it(machine):
+    with TemporaryDirectory(dir="/tmp") as folder:
+        token = write(Path(folder, "token"), "a-token")
+        machine.configure(
+            f'loops.env.A = "file:{token}"\nagents.spare = {{ use = "command", argv = ["gone"] }}'
+        )
+        found = machine.findings(code=1)
+        assert found[f"secret file:{token}"]["state"] == "ok"
+        assert "`gone` is not on" in found["agent spare"]["text"]
+        Path(folder).chmod(0o755)
+        assert "chmod 600" in machine.findings(code=1)[f"secret file:{token}"]["fix"]

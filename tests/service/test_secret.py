@@ -78,7 +78,9 @@ def test_a_locked_keyring_degrades_one_source_until_it_is_unlocked(machine, keyr
     assert [plugin["name"] for plugin in machine.view("status")["plugins"]] == ["source_http:kept"]
     assert machine.post({"type": "job"}, token=TOKEN)[0] == 202
     assert advice in machine.run("secret", "list").stderr
-    assert machine.findings(code=1)["secret keyring:hook"]["text"] == "the keyring is locked"
+    found = machine.findings(code=1)
+    assert found["secret keyring:hook"]["text"] == "the keyring is locked"
+    assert found["daemon"]["text"] == "it has trouble with source_http:kept"
     keyring.start()
     wait_for(lambda: not machine.view("status")["plugins"], 120)
     assert machine.post({"type": "job"}, "kept", "the-value")[0] == 202
