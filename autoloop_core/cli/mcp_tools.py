@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import trio
@@ -20,7 +20,6 @@ from ..model.config import Config
 from ..model.errors import BadInput
 from ..model.event import CLI_SOURCE, RUN_SOURCE
 from ..model.ids import number_of
-from ..store import configs
 from ..store.log import TEMPORARY, Log
 from ..system.home import Home
 from ..text.cadence import describe
@@ -51,12 +50,10 @@ def _content(home: Home, draft: str | None) -> bytes:
 
 def _config(here: Session, draft: str | None, plugins: Plugins) -> Config:
     """The draft, or what a command would find in force."""
-    content, last_good = _content(here.home, draft), configs.loaded(here.log)
-    if draft is None and last_good:
-        with suppress(BadInput):
-            return compile_file(here.home, content, plugins).config
-        return last_good
-    return compile_file(here.home, content, plugins).config if content else defaults(here.home, plugins)
+    if draft is not None:
+        return compile_file(here.home, _content(here.home, draft), plugins).config
+    config = reload.in_force(here.home, plugins)
+    return defaults(here.home, plugins) if config == Config() else config
 
 
 def status() -> View:

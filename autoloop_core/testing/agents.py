@@ -41,7 +41,7 @@ def check_agent(
         turn = partial(
             FakeTurn,
             Path(folder),
-            PROMPT,
+            prompt=PROMPT,
             access=access,
             variables=_VARIABLES,
             environ=environ,
@@ -49,6 +49,7 @@ def check_agent(
         )
 
         async def check() -> Result:
+            await trial.probe(agent.probe(turn(prompt="")))
             result = await _check_turn(trial, agent, first := turn(), "`run`")
             if agent.remembers:
                 require(first.handles, "it cannot be resumed; call `turn.opened`, or set `remembers = False`")

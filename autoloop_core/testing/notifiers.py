@@ -14,7 +14,7 @@ import trio
 from ..api import Notifier
 from ..model.chat import Delivery, Message
 from .context import FakeContext
-from .contract import Given, check_common, require
+from .contract import Given, check_common, create, require
 from .trial import SECONDS, Trial
 
 _NOTICE = Message("Thebuildpassed <b>&</b> *all* \"its\" 'tests' 🎉", "A notice", card="c1")
@@ -54,6 +54,7 @@ def check_notifier(
     sender = _Sender(trial, notifier, fake, "someone" if notifier.converses else None)
 
     async def check() -> None:
+        await trial.probe(create(plugin, "notifier", use, settings).probe(fake))
         async with trial.beside("`listen`", sender.listen):
             await trial.rest("`listen`")
             if happen:

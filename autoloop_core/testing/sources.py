@@ -33,6 +33,8 @@ def check_source(
 
     async def check() -> None:
         start = partial(create, plugin, "source", use, settings)
+        await trial.probe(start().probe(apart := FakeContext(fake.secrets, fake.server, fake.programs)))
+        require(not apart.events, "`probe` must bring no event, since what it stores is thrown away")
         await _check_running(trial, start, fake, happen, request is None)
         if request:
             await _check_receiving(trial, start(), fake, request)

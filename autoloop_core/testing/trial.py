@@ -64,6 +64,10 @@ class Trial:
 
         return await self.call(what, caught())
 
+    async def probe(self, work: Awaitable[str | None]) -> None:
+        found = await self.attempt("`probe`", work)
+        require(isinstance(found, str | Exception | None), "`probe` must return a string or None")
+
     @asynccontextmanager
     async def beside(self, what: str, work: Callable[[], Awaitable[Any]]) -> AsyncIterator[trio.Event]:
         """Run lasting work, and cancel it after the block. The event is set if it returns."""

@@ -75,6 +75,7 @@ SOUND = {
 """,
 }
 HANG = "await trio.sleep_forever()"
+PROBE = "    async def probe(self, given): "
 BREAKS = {
     "source": [
         ("AUTOLOOP_API = 1", "AUTOLOOP_API = 2", "its AUTOLOOP_API is 2"),
@@ -114,6 +115,11 @@ BREAKS = {
             "await context.emit([{'type': 'a'}]); await trio.sleep(9)",
             "goes on after it is cancelled",
         ),
+        (
+            "    async def run",
+            f"{PROBE}await given.emit([dict(type='a')])\n    async def run",
+            "must bring no",
+        ),
         ('raise Unauthorized("no")', "pass", "without headers"),
         ("emit(await request.read())", "emit([json.loads(await request.read())])", "of the body b''"),
         ("await context.emit(await request.read())", "pass", "before it had stored"),
@@ -123,6 +129,7 @@ BREAKS = {
         ("Sent(link=key)", "key", "must return a Sent"),
     ],
     "agent": [
+        ("    def fit", f"{PROBE}return 1\n    def fit", "`probe` must return"),
         ("return None", "return True", "`fit` must return"),
         ("return None", "raise BadInput('no')", "refuses every level"),
         ("return Result(", "return (", "must return a Result"),
@@ -145,6 +152,7 @@ BREAKS = {
         ),
     ],
     "notifier": [
+        ("    async def send", f"{PROBE}1 / 0\n    async def send", "`probe`: ZeroDivisionError"),
         ("def listen", "def unused", "needs a `listen`"),
         ("converses = True", "", "set `converses = True`"),
         ('await context.hear(Said("ann", "hello", "1"))', "pass", "did not pass the message"),
