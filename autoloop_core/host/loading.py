@@ -86,7 +86,8 @@ def _fix(entry: EntryPoint, fault: BaseException) -> str:
         fix = "upgrade autoloop"
     else:
         which = "an up-to-date version" if isinstance(fault, _Incompatible) else "it again, once mended,"
-        fix = f"install {which} with `{install_command(_source(entry.dist.name, entry.dist.origin), again=True)}`"
+        source = _source(entry.dist.name, entry.dist.origin)
+        fix = f"install {which} with `{install_command(source, again=True)}`"
     removal = f", or remove it with `{uninstall_command(entry.dist.name)}`" if outside([entry]) else ""
     return f"; {fix}{removal}"
 
