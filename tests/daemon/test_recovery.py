@@ -12,6 +12,7 @@ from autoloop_core.actions import keeping
 from autoloop_core.daemon.clock import keep_time
 from autoloop_core.daemon.listener import Listener
 from autoloop_core.host.context import Services
+from autoloop_core.host.plugins import Plugins
 from autoloop_core.host.writer import Writer
 from autoloop_core.system.home import Home
 from tests.support.home import HTTP, is_alive, wait_for
@@ -69,7 +70,7 @@ def test_a_disk_that_takes_no_writes_loses_nothing(busy):
 async def test_a_jump_of_the_clock_is_noticed_and_said(world, tmp_path, autojump_clock, jump, said):
     world.log.clock = lambda: world.now + trio.current_time()
     writer = Writer(world.log)
-    services = Services(Home.at(tmp_path), writer, None, None)
+    services = Services(Home.at(tmp_path), writer, Plugins(), None)
     async with writer.running(), trio.open_nursery() as nursery:
         await nursery.start(keep_time, services, Listener(services))
         await trio.sleep(100)

@@ -24,9 +24,9 @@ def environment(tmp_path_factory):
 
 
 @pytest.fixture
-def installed(home, environment, monkeypatch):
+def installed(home, environment):
     """A home whose commands and daemon are the clean environment's."""
-    monkeypatch.setattr("tests.support.home.AUTOLOOP", [environment.scripts / "autoloop"])
+    home.command = [environment.scripts / "autoloop"]
     return home
 
 

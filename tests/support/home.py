@@ -102,7 +102,7 @@ class TestHome:
     def start(self, prefix=()):
         with (self.root / "daemon.log").open("ab") as output:
             self.daemon = subprocess.Popen(
-                [*prefix, *AUTOLOOP, "serve"], env=self.env, cwd=self.root, stdout=output, stderr=output
+                [*prefix, *self.command, "serve"], env=self.env, cwd=self.root, stdout=output, stderr=output
             )
         wait_for(lambda: self.daemon.poll() is not None or self.view("status")["daemon"]["running"])
         assert self.daemon.poll() is None, self.daemon_output()
