@@ -1,27 +1,22 @@
-"""Reading a chat's message in its setting, and the things that it can do with cards and agents."""
+"""Reading a chat's message in its setting, and the things that it can do with cards."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple
 
 from ..decide import chat as decide
 from ..decide.chat import Meaning, Seen, Situation
 from ..model.card import PROPOSALS
-from ..model.chat import CHAT_SOURCE, TALK
-from ..model.errors import BadInput
-from ..model.event import Event, Origin
-from ..model.facts import Attended, Focused, FollowupSet
+from ..model.chat import Said
+from ..model.facts import Attended
 from ..model.ids import card_id
-from ..model.loop import QUESTION_SOURCE
-from ..model.run import Answer, Followup
-from ..store import cards, chats, configs, holds, loops, runs, threads
+from ..store import cards, chats, configs, loops
 from ..store.log import Log
 from ..text import messages
 from ..text.chat import line
 from ..text.terminal import one_line
 from ..text.views import card_view
-from . import answering, delivering, proposing, rules
-from .intake import enqueue, thread_for
+from . import answering, delivering
+from .recording import record
 
 MOST_SHOWN = 5
 _MOST_RECALLED = 20
@@ -45,47 +40,68 @@ def read(log: Log, heard: int) -> Reading:
         _, chat, written, said = chats.waiting(log, heard)
         if said.at is not None and written - said.at > _SKEW_SECONDS:
             written = said.at
-        number, words = decide.card_named(said.text)
-        if number is None:
-            replied = said.replies_to and chats.card_sent_as(log, chat, said.replies_to)
-            quoted = decide.card_quoted(said.quoted)
-            number = replied or (quoted if quoted and chat in chats.reached(log, quoted) else None)
-        named, place = None, chats.place(log, chat)
-        with suppress(BadInput):
-            named = _seen(log, number) if number else None
+        (named, words), place = _addressed(log, chat, said), chats.place(log, chat)
 
-        def since(seq: int) -> tuple[Seen, ...]:
-            return tuple(
-                _seen(log, card) for card in chats.cards_since(log, chat, seq, written, _MOST_RECALLED)
-            )
+        def seen(numbers: list[int]) -> tuple[Seen, ...]:
+            return tuple(_seen(log, number) for number in numbers)
 
-        waiting = tuple(_seen(log, card) for card in chats.open_questions(log, chat, written, _MOST_RECALLED))
-        situation = Situation(
-            words if named else said.text, now - written, named, since(place.wrote), waiting
+        arrived = seen(chats.cards_since(log, chat, place.wrote, written, _MOST_RECALLED))
+        recent = seen(chats.cards_since(log, chat, place.focused, written, _MOST_RECALLED))
+        waiting = seen(chats.open_questions(log, chat, written, _MOST_RECALLED))
+        # Talk goes on until a question has come, and for a while in any case.
+        talking = place.loop == "" and (
+            written - log.entry(place.focused).at < decide.OLD_SECONDS
+            or all(card.view.kind == "notice" for card in recent)
         )
-        about = (card.rule for card in ([named] if named else since(place.focused)) if card.rule)
-        loop = next((rule for rule in about if loops.state(log, rule)), None if named else place.loop)
-        if loop is None and not named and len(live := loops.names(log, False, 2)) == 1:
-            loop = live[0]
-        return Reading(chat, situation.age, decide.meaning(situation), loop or None)
+        elsewhere = talking or bool(said.replies_to or said.quoted)
+        situation = Situation(words, now - written, named, arrived, waiting, elsewhere)
+        loop = _loop_meant(log, (named,), "") if named else _loop_meant(log, recent, place.loop)
+        return Reading(chat, situation.age, decide.meaning(situation), loop)
+
+
+def _addressed(log: Log, chat: str, said: Said) -> tuple[Seen | None, str]:
+    """The card that a message names or replies to, and the words for it."""
+    number, words = decide.card_named(said.text)
+    if number is None:
+        replied = chats.card_sent_as(log, chat, said.replies_to) if said.replies_to else None
+        number = replied or _card_quoted(log, chat, said.quoted)
+    return (_seen(log, number), words) if number and number < log.next_id("cards") else (None, said.text)
+
+
+def _card_quoted(log: Log, chat: str, quote: str) -> int | None:
+    number = decide.card_quoted(quote)
+    if number is None or chat not in chats.reached(log, number):
+        return None
+    stored, config = cards.get(log, number), configs.current(log)
+    forms = (messages.of_card(one, config, True) for one in (stored, stored._replace(state="open")))
+    return number if any(decide.quotes(quote, message.footer) for message in forms) else None
+
+
+def _loop_meant(log: Log, shown: tuple[Seen, ...], before: str | None) -> str | None:
+    """That of the newest card, or else the one in hand. A chat that has had none can mean the only one."""
+    rule = next((card.rule for card in shown if card.rule), before)
+    if rule is None:
+        return live[0] if len(live := loops.names(log, False, 2)) == 1 else None
+    return rule if loops.state(log, rule) else None
 
 
 def _seen(log: Log, number: int) -> Seen:
     stored, config = cards.get(log, number), configs.current(log)
-    view = card_view(stored, config.timezone, config.language)
-    return Seen(number, stored.card.topic, view, stored.card.options, stored.card.details.get("rule"))
+    card, view = stored.card, card_view(stored, config.timezone, config.language)
+    return Seen(number, card.topic, view, card.options, card.details.get("rule"), log.clock() - stored.opened)
 
 
-def attend(log: Log, heard: int, chat: str, deed: Deed) -> int | None:
+def attend(log: Log, heard: int, deed: Deed) -> int | None:
     """The message leaves the inbox together with all that it causes, so nothing is done twice."""
     with log.writing():
         log.append(Attended(heard))
-        try:
-            with log.writing():
-                return deed(log)
-        except BadInput as error:
-            tell(log, chat, "error", error=error)
-            return None
+        return deed(log)
+
+
+def pass_over(log: Log, chat: str) -> None:
+    """Nothing is done about what the chat has said so far."""
+    with log.writing():
+        record(log, [Attended(heard) for heard, source in chats.unattended(log) if source == chat])
 
 
 def tell(log: Log, chat: str, key: str, **words: object) -> None:
@@ -121,55 +137,3 @@ def show_questions(log: Log, chat: str) -> int:
         if total > MOST_SHOWN:
             tell(log, chat, "more_questions", count=total - MOST_SHOWN)
         return total
-
-
-def talk(log: Log, chat: str, words: str, card: Seen | None, daemon_is_running: bool) -> int | None:
-    """A reply to a result goes on in its run's conversation, and other words go to the read-only agent."""
-    proposing.withdraw_order(log, chat)
-    stored = cards.get(log, card.number) if card else None
-    if card and stored and stored.card.run and stored.card.details.get("rule") != TALK:
-        thread = _reply(log, chat, words, card, stored.card.run)
-    else:
-        enqueue(log, TALK, Origin(CHAT_SOURCE), Event("chat.said", subject=chat, data={"text": words}))
-        thread = thread_for(log, TALK, CHAT_SOURCE, chat)
-        # "Delete it" may now mean something that the agent spoke of.
-        log.append(Focused(chat, ""))
-    if thread and not (daemon_is_running and will_reply(log, thread)):
-        why = line(configs.current(log).language, "held" if daemon_is_running else "daemon_down")
-        tell(log, chat, "waits", why=why)
-    return thread
-
-
-def _reply(log: Log, chat: str, words: str, card: Seen, number: int) -> int | None:
-    run = runs.get(log, runs.latest_in_conversation(log, number))
-    rule = run.spec.rule
-    # A fixed loop's rounds go on meanwhile.
-    own = thread_for(log, rule.name, QUESTION_SOURCE, "reply") if rule.kind == "fixed" else run.thread
-    thread, job = threads.get(log, own), loops.get(log, rule.name) if rule.kind else None
-    asked = thread.question or next(
-        (
-            one
-            for one in cards.open_questions_of(log, rule.name)
-            if job and cards.get(log, one).card.run == run.id
-        ),
-        None,
-    )
-    if asked:
-        tell(log, chat, "asked_first", rule=rule.name, card=card_id(asked))
-    elif thread.running or thread.followup or run.ended is None or (job and job.memory.helpers):
-        tell(log, chat, "busy", rule=rule.name)
-    else:
-        reply = Answer(card.number, card.view.title, card.view.text, words, chat)
-        log.append(FollowupSet(own, Followup("answer", run.id, reply)))
-        return own
-    return None
-
-
-def will_reply(log: Log, number: int) -> bool:
-    """Whether the thread is running, or has a run to come that nothing holds."""
-    thread = threads.get(log, number)
-    if thread.running or not (thread.waiting or thread.followup):
-        return thread.running
-    rule = rules.find(log, configs.current(log), thread.rule)
-    free = rules.state_of(log, thread.rule, rule) == "active"
-    return free and not (thread.question or holds.on(log, "thread", str(number)))

@@ -5,12 +5,13 @@ from collections.abc import Callable, Collection, Sequence
 from ..decide import sending as decide
 from ..model.chat import LOCAL, Message, parts_of
 from ..model.errors import BadInput
-from ..model.facts import StepDone, StepForwarded, StepQueued
+from ..model.facts import StepDone, StepFailed, StepForwarded, StepQueued
 from ..model.ids import card_id
-from ..model.outbox import CARD_KINDS, Sent, Step, line_to
+from ..model.outbox import CARD_KINDS, Sent, Step, StepKind, line_to
 from ..store import cards, chats, configs, outbox
 from ..store.log import Log
 from ..text import messages
+from ..text.terminal import safe
 from . import sending, tickets
 from .recording import record
 
@@ -20,13 +21,11 @@ def say(log: Log, chat: str, text: str) -> None:
 
 
 def show(log: Log, chat: str, number: int) -> None:
-    """Send a card to a chat that asks for it, whatever the hour."""
-    kind = cards.get(log, number).card.kind
-    details = {"card": number}
-    step = Step(
-        "notifier", chat, _new_key(log), card_id(number), "alarm" if kind == "notice" else kind, details
-    )
-    log.append(StepQueued(step))
+    """Send a card to a chat that asks for it, whatever the hour. A copy that waits gives way."""
+    lane = card_id(number)
+    copies = (one.step for one in outbox.of_lane(log, lane))
+    forward(log, [step for step in copies if step.to == chat and step.kind in CARD_KINDS], ())
+    log.append(StepQueued(Step("notifier", chat, _new_key(log), lane, "awaited", {"card": number})))
 
 
 def _new_key(log: Log) -> str:
@@ -34,15 +33,21 @@ def _new_key(log: Log) -> str:
 
 
 def next_parcel(log: Log, chat: str, notices: bool, passed: Collection[str]) -> list[Step]:
-    """The steps of the next message. `passed` are the keys of steps to leave for now."""
-    kinds = (
-        decide.NOTICES
-        if parts_of(chat)[0] in LOCAL
-        else decide.notices_allowed(configs.current(log), log.clock())
-    )
-    told = outbox.oldest(log, chat, kinds, decide.MOST_FOLDED + len(passed)) if notices else []
-    others = outbox.oldest(log, chat, ("line", "question", "update"), 1 + len(passed))
-    return decide.parcel(*([step for step in steps if step.key not in passed] for steps in (told, others)))
+    """The steps of the next message, but for those whose keys are `passed`.
+
+    The chat's replies wait behind no backlog of cards, and cards behind no updates.
+    """
+
+    def oldest(kinds: Sequence[StepKind], most: int = 1) -> list[Step]:
+        found = outbox.oldest(log, chat, kinds, most + len(passed))
+        return [step for step in found if step.key not in passed][:most]
+
+    if replies := oldest(("line", "awaited")):
+        return replies
+    is_local = parts_of(chat)[0] in LOCAL
+    allowed = decide.NOTICES if is_local else decide.notices_allowed(configs.current(log), log.clock())
+    told = oldest(allowed, decide.MOST_FOLDED) if notices else []
+    return decide.parcel(told, next(iter(oldest(("question",))), None)) or oldest(("update",))
 
 
 def begin(log: Log, steps: Sequence[Step], converses: bool) -> tuple[list[Step], Message | None]:
@@ -52,7 +57,7 @@ def begin(log: Log, steps: Sequence[Step], converses: bool) -> tuple[list[Step],
         if not wanted:
             return [], None
         if wanted[0].kind == "line":
-            return wanted, Message(wanted[0].details["text"], language=config.language)
+            return wanted, Message(safe(wanted[0].details["text"]), language=config.language)
         if len(wanted) > 1:
             return wanted, messages.fold(
                 [cards.get(log, step.details["card"]) for step in wanted], config, converses
@@ -76,9 +81,11 @@ def arrived(log: Log, steps: Sequence[Step], message: str | None) -> None:
 
 
 def failed(log: Log, steps: Sequence[Step], error: str) -> None:
+    """An error may differ at every try, so only a step's first is logged. `status` has the latest."""
     with log.writing():
         for step in steps:
-            sending.failed(log, step, error)
+            if (before := outbox.find(log, step)) and before.error is None:
+                log.append(StepFailed(*step[:3], error))
 
 
 def forward(log: Log, steps: Sequence[Step], destinations: Sequence[str]) -> None:
@@ -102,7 +109,7 @@ def hand_out(log: Log, notifier: str) -> BadInput | None:
         forward(log, _waiting(log, notifier), people)
         return None
     nobody = BadInput("nobody is paired with it; run `autoloop pair`")
-    failed(log, _waiting(log, notifier), str(nobody))
+    failed(log, outbox.unfailed(log, notifier), str(nobody))
     return nobody
 
 

@@ -50,7 +50,7 @@ def finish(log: Log, number: int, result: Result | None, seconds: float, remembe
 
 def _question_thread(log: Log, run: Run) -> int | None:
     """A fixed loop's rounds go on while its question is open, so that waits on a thread of its own."""
-    if run.spec.rule.kind != "fixed":
+    if run.spec.rule.kind != "fixed" or run.spec.is_reply:
         return run.thread
     side = threads.get(log, thread_for(log, run.spec.rule.name, QUESTION_SOURCE, ""))
     return None if side.question or side.followup else side.id

@@ -1,7 +1,7 @@
 """Words and clicks that a notifier brings. A stranger's are neither stored nor answered."""
 
 from ..decide.report import shortened
-from ..model.chat import LOCAL, Click, Clicked, Said, chat_of
+from ..model.chat import LOCAL, Click, Clicked, Said, chat_of, parts_of
 from ..model.errors import BadInput
 from ..model.facts import Attended, Heard
 from ..model.report import MAX_LINE, MAX_TEXT
@@ -19,10 +19,14 @@ def hear(log: Log, notifier: str, said: Said) -> None:
             return
         if notifier not in LOCAL and pairing.is_pending(log, said.text):
             _welcome(log, chat, said)
-        elif notifier in LOCAL or chats.is_paired(log, chat):
+        elif may_speak(log, chat):
             # One character too many is enough for the chat to refuse it by.
             text, quoted = shortened(said.text, MAX_TEXT + 1), shortened(said.quoted[-MAX_LINE:])
             log.append(Heard(chat, said._replace(text=text, quoted=quoted, name="")))
+
+
+def may_speak(log: Log, chat: str) -> bool:
+    return parts_of(chat)[0] in LOCAL or chats.is_paired(log, chat)
 
 
 def _welcome(log: Log, chat: str, said: Said) -> None:

@@ -53,13 +53,12 @@ def _live(job: Job) -> Job:
     return job
 
 
-def _call_off(log: Log, name: str, spared: str | None = None) -> list[int]:
-    """Drop what has not started, but for the threads of one source. Gives the threads that had something."""
+def _call_off(log: Log, name: str, spared: str | None = None) -> None:
+    """Drop what has not started, but for the threads of one source."""
     lines = [line for line in threads.of_loop(log, name) if line.source != spared]
     waiting = [line.id for line in lines if line.waiting or line.followup]
     steering.drop_threads(log, waiting, None)
     log.append(LoopRemembered(name, {"helpers": [], "checking": False}))
-    return waiting
 
 
 def archive(log: Log, name: str) -> None:
@@ -84,14 +83,22 @@ def restore(log: Log, name: str) -> None:
         log.append(LoopTimed(job.loop.name, timer))
 
 
+def has_round(log: Log, name: str) -> bool:
+    """An answer that waits for its turn is no part of a round."""
+    return any(
+        line.running or (line.source != QUESTION_SOURCE and (line.waiting or line.followup))
+        for line in threads.of_loop(log, name)
+    )
+
+
 def interrupt(log: Log, name: str, reason: str) -> list[int]:
     """End the round under way, and give its runs. The next round is told the reason."""
     with log.writing():
         name = require_job(log, name).loop.name
-        running = [row.id for row in runs.running(log) if row.rule == name]
-        # An answer that waits for its turn is no part of the round.
-        if not _call_off(log, name, QUESTION_SOURCE) and not running:
+        if not has_round(log, name):
             raise BadInput(f"no round of {name} is under way; `autoloop job pause {name}` holds the next one")
+        running = [row.id for row in runs.running(log) if row.rule == name]
+        _call_off(log, name, QUESTION_SOURCE)
         log.append(LoopRemembered(name, {"reason": shortened(reason, MAX_SAID)}))
         record(log, [StopRequested(run, "stop") for run in running])
         return running

@@ -20,6 +20,8 @@ from .run_views import run_view
 
 EVERYTHING = "*"
 READING = ("list", "read", "history")
+# The states in which an order has nothing to do. The reply then says how the loop stands.
+_MOOT = {"archive": ("archived",), "reschedule": ("archived",), "pause": SHELVED}
 _MOST_LISTED = 20
 _MOST_FINDINGS = 5
 _MOST_KNOWN = 100
@@ -61,7 +63,9 @@ def carry_out(log: Log, chat: str, order: Order, daemon_is_running: bool = True)
             return line(language, f"all_{order.verb}d")
         name = rules.require_job(log, order.loop or "").loop.name
         log.append(Focused(chat, name))
-        if order.verb not in READING:
+        if order.verb == "interrupt" and not jobs.has_round(log, name):
+            return line(language, "no_round", id=name)
+        if order.verb not in READING and loops.state(log, name) not in _MOOT.get(order.verb, ()):
             _change(log, order, name)
         view = job_views.reading(log, name, daemon_is_running)
         if order.verb == "history":

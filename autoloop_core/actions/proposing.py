@@ -37,7 +37,7 @@ def offer_order(log: Log, chat: str, order: Order) -> None:
 
 def _offer(log: Log, chat: str, card: Card) -> None:
     withdraw(log, chat)
-    record(log, [card._replace(cause=_cause(chat), notify=(chat,))])
+    record(log, [card._replace(cause=_cause(chat), notify=(chat,), awaited=True)])
 
 
 def withdraw(log: Log, chat: str) -> None:

@@ -157,7 +157,8 @@ class _Dispatcher:
             task = spec.round.task if spec.round else tasks.get(thread.subject, "")
             return Round(Memory(answers=job.memory.answers), task=task)
         asking = (cards.get(self.log, card).card for card in cards.open_questions_of(self.log, thread.rule))
-        question = next((card.details["title"] for card in asking if card.topic == "ask"), None)
+        own = (card for card in asking if card.topic == "ask" and not card.awaited)
+        question = next((card.details["title"] for card in own), None)
         return Round(job.memory, question, scheduled=job.loop.schedule is not None)
 
     def _limit_reached(self, spec: RunSpec, thread: Thread) -> limits.Gauge | None:

@@ -30,14 +30,6 @@ def stop(log: Log, number: int, daemon_is_running: bool) -> None:
         _lift_holds(log, thread.id)
 
 
-def call_off(log: Log, number: int, daemon_is_running: bool) -> None:
-    """End a thread's run, and drop what it has queued."""
-    with log.writing():
-        drop_threads(log, [number], None)
-        if (thread := threads.get(log, number)).running and thread.last_run:
-            stop(log, thread.last_run, daemon_is_running)
-
-
 def retry(log: Log, number: int) -> None:
     """Run it again with its events, under the rule as it is now."""
     with log.writing():

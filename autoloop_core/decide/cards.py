@@ -68,10 +68,9 @@ def chosen(stored: StoredCard, number: int | None, text: str | None) -> str:
 
 
 def resumed_by(stored: StoredCard, thread: int, run: int, answer: str) -> FollowupSet:
-    details = stored.card.details
-    return FollowupSet(
-        thread, Followup("answer", run, Answer(stored.id, details["title"], details["text"], answer))
-    )
+    details, chat = stored.card.details, stored.card.notify[0] if stored.card.awaited else None
+    given = Answer(stored.id, details["title"], details["text"], answer, chat)
+    return FollowupSet(thread, Followup("answer", run, given))
 
 
 def kept_with_mission(job: Job, question: str, answer: str, day: str) -> LoopRemembered:

@@ -30,12 +30,8 @@ def end_run(scene: Scene) -> Verdict:
         verdict = _planned(scene.result)
         return Verdict(verdict.outcome, decisions=(RunEnded(run.id, _ending(scene, verdict), 0),))
     verdict = _verdict(scene)
-    if (
-        scene.job
-        and scene.job.timer.state == "archived"
-        and verdict.followup
-        and verdict.outcome != "unclear"
-    ):
+    archived = scene.job and scene.job.timer.state == "archived" and not run.spec.is_reply
+    if archived and verdict.followup and verdict.outcome != "unclear":
         verdict = Verdict(verdict.outcome, verdict.summary)
     ending = _ending(scene, verdict)
     # A helper's trouble is its coordinator's to weigh.
@@ -45,6 +41,8 @@ def end_run(scene: Scene) -> Verdict:
         else _tally(scene, ending, verdict)
     )
     decisions += verdict.decisions
+    if run.spec.is_awaited:
+        decisions = [one._replace(awaited=True) if isinstance(one, Card) else one for one in decisions]
     if verdict.followup:
         decisions.append(FollowupSet(run.thread, verdict.followup))
     if ending.usd > rule.limits.usd_per_run or ending.failure == "budget":
@@ -54,13 +52,15 @@ def end_run(scene: Scene) -> Verdict:
 
 def _tally(scene: Scene, ending: Ending, verdict: Verdict) -> Decisions:
     run = scene.run
-    if verdict.followup or ending.outcome not in ("failed", "unclear", "blocked"):
+    troubled = not verdict.followup and ending.outcome in ("failed", "unclear", "blocked")
+    if run.spec.is_awaited:
+        # The person started it and hears of it each time, and it says nothing of the rule's own work.
+        told = telling.trouble(scene, ending, None) if troubled else []
+        return [RunEnded(run.id, ending, scene.failures), *told]
+    if not troubled:
         return [RunEnded(run.id, ending, 0 if ending.succeeded else scene.failures)]
     # Being blocked is no failure, but a loop would pay for it again at every slot.
     counts = ending.outcome != "blocked" or scene.job is not None
-    if run.spec.rule.role == "talk":
-        # Each was started by the person, who waits to hear of it.
-        return [RunEnded(run.id, ending, 0), *telling.trouble(scene, ending, None)]
     failures, cause = scene.failures + counts, telling.trouble_cause(scene, ending)
     decisions: Decisions = [RunEnded(run.id, ending, failures, cause), *telling.trouble(scene, ending, cause)]
     if counts and failures >= MAX_FAILURES:
@@ -116,7 +116,7 @@ def _reported(scene: Scene, report: Report) -> Verdict:
     run, job = scene.run, scene.job
     if run.spec.rule.role == "helper":
         return Verdict("blocked", report.ask.title) if report.ask else Verdict(report.outcome, report.summary)
-    if job:
+    if job and not run.spec.is_reply:
         decisions, helpers = rounds.after_report(scene, job, report), rounds.helpers_of(job, report)
         return Verdict(report.outcome, report.summary, None, tuple(decisions), report.emit, helpers)
     cards = telling.question(scene, report) + telling.result(run, report)

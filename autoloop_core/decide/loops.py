@@ -28,10 +28,16 @@ def check_against_words(proposal: Proposal | Order, words: str, previous: Propos
     said = normalize("NFKC", words).lower()
     for field in ("agent", "model", "profile", "watch"):
         value = getattr(proposal, field, None)
-        if value and value != getattr(previous, field, None) and normalize("NFKC", value).lower() not in said:
+        if value and value != getattr(previous, field, None) and not _names(said, value):
             raise BadInput(
                 f"the planner chose the {field} {value[:80]!r}, which the request does not name; name it"
             )
+
+
+def _names(said: str, value: str) -> bool:
+    """The word "loops" does not name a profile "ops"."""
+    whole = re.escape(normalize("NFKC", value).lower())
+    return bool(re.search(f"(?<![a-z0-9]){whole}(?![a-z0-9])", said))
 
 
 def loop_from(proposal: Proposal, name: str, config: Config, now: float) -> Loop:

@@ -22,15 +22,11 @@ def notices_allowed(config: Config, now: float) -> tuple[StepKind, ...]:
     return ("alarm",) if is_quiet(config, now) else NOTICES
 
 
-def parcel(notices: Sequence[Step], others: Sequence[Step]) -> list[Step]:
-    """The steps of the next message, from those that wait, each oldest first."""
-    if others and not (notices and _is_earlier(notices[0], others[0])):
-        return [others[0]]
+def parcel(notices: Sequence[Step], question: Step | None) -> list[Step]:
+    """The steps of the next message. Cards go in the order that they were opened in."""
+    if question and not (notices and notices[0].details["card"] < question.details["card"]):
+        return [question]
     return list(notices if len(notices) > _MOST_SENT_SINGLY else notices[:1])
-
-
-def _is_earlier(notice: Step, other: Step) -> bool:
-    return other.kind == "question" and notice.details["card"] < other.details["card"]
 
 
 def key_of(steps: Sequence[Step]) -> str:

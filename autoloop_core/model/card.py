@@ -21,6 +21,7 @@ class Card(NamedTuple):
     thread: int | None = None  # the thread that waits for the answer
     notify: tuple[str, ...] = ()
     urgent: bool = False
+    awaited: bool = False  # it is the reply to something said in the chat that `notify` names
 
     @property
     def kind(self) -> Literal["question", "notice"]:

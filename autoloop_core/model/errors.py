@@ -16,6 +16,10 @@ class TooLarge(BadInput):
 class Declined(AutoloopError):
     """No planner could read the request. Other words, or another planner, may do."""
 
+    def __init__(self, message: str, *faults: str) -> None:
+        super().__init__(message)
+        self.faults = faults  # of the planners that failed
+
 
 class Unavailable(AutoloopError):
     """Something outside is not there for now, so trying later may work."""

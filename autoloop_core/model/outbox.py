@@ -6,6 +6,7 @@ StepKind = Literal[
     "question",
     "notice",
     "alarm",  # a notice that quiet hours do not hold
+    "awaited",  # a card that answers something said in the chat
     "update",  # of a question that has closed
     "line",  # of chat
     "commit",
@@ -13,7 +14,7 @@ StepKind = Literal[
     "draft",
     "comment",
 ]
-CARD_KINDS: tuple[StepKind, ...] = ("question", "notice", "alarm")
+CARD_KINDS: tuple[StepKind, ...] = ("question", "notice", "alarm", "awaited")
 Via = Literal["notifier", "source"]
 
 

@@ -23,7 +23,7 @@ Stop = Literal["stop", "pause"]
 
 
 class Answer(NamedTuple):
-    """With `chat`, the card was a result and no question, and this is the person's reply to it there."""
+    """With `chat`, this is the person's reply to a result there, or to a question that one raised."""
 
     card: int
     title: str
@@ -84,6 +84,16 @@ class RunSpec(NamedTuple):
     @property
     def answer(self) -> Answer | None:
         return self.followup.answer if self.followup else None
+
+    @property
+    def is_reply(self) -> bool:
+        """Whether it answers a reply to a result. That is no round, and leaves its loop as it is."""
+        return bool(self.answer and self.answer.chat)
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether somebody waits in a chat for its outcome."""
+        return self.is_reply or self.rule.role == "talk"
 
 
 class Ending(NamedTuple):

@@ -64,6 +64,10 @@ def oldest(log: Log, chat: str, kinds: Sequence[StepKind], most: int) -> list[St
     return [waiting.step for waiting in found]
 
 
+def unfailed(log: Log, chat: str) -> list[Step]:
+    return [waiting.step for waiting in _read(log, "via = 'notifier' and name = ? and error is null", chat)]
+
+
 def latest_queued(log: Log, chat: str) -> int | None:
     found: int | None = log.value("select max(queued) from outbox where via = 'notifier' and name = ?", chat)
     return found

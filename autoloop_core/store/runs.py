@@ -100,7 +100,12 @@ def latest_of(log: Log, rule: str) -> Row | None:
 
 
 def with_findings(log: Log, rule: str) -> list[int]:
-    return log.column("select id from runs where rule = ? and outcome = 'done'", rule)
+    """What was said in reply to a result is none."""
+    return log.column(
+        """select id from runs where rule = ? and outcome = 'done' and (purpose = 'event'
+        or json_valid(spec) and json_extract(spec, '$.followup.answer.chat') is null)""",
+        rule,
+    )
 
 
 def latest_trouble(log: Log, rule: str, among: int) -> Row | None:

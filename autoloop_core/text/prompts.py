@@ -22,6 +22,7 @@ _REPORT_AGAIN = "End with an ```autoloop report, as before."
 _REPLIES = {"comment": '"comment": "..."', "draft": '"draft": {"title": "...", "body": "..."}'}
 _DRAFT = " A draft is a pull request of the files that you changed, which autoloop commits and pushes."
 _REPLY_AGAIN = ' Only its "reply" posts or pushes.'
+_NO_ROUND = "This is no round of the loop: your report changes neither its timing, alert nor notes."
 _TALK = (
     "You are the chat of autoloop, which runs recurring jobs called loops. Your last message is sent as the "
     "reply, so keep it short and plain, and in {language} unless the person uses another language. "
@@ -50,7 +51,7 @@ def prompt(spec: RunSpec, input_file: Path, remembers: bool, now: float) -> str:
         "autoloop runs you unattended: nobody can reply before you end.",
         _PREFACES.get(spec.purpose),
         None if has_history and spec.purpose == "answer" else f"Mission:\n{_mission(spec.rule)}",
-        spec.round and situation(spec, spec.round, now),
+        spec.round and (_NO_ROUND if spec.is_reply else situation(spec, spec.round, now)),
         spec.answer and _answer(spec.answer),
         _input(spec, input_file),
         _format(spec, has_history),
@@ -91,7 +92,7 @@ def _reply(spec: RunSpec, has_history: bool) -> str:
 
 def _answer(answer: Answer) -> str:
     question = " ".join(quoted(part) for part in (answer.title, answer.text) if part)
-    if answer.chat:
+    if not answer.title:
         return f"You reported: {question}\nThe person replied: {quoted(answer.answer)}"
     return f"You asked: {question}\nThe person answered: {quoted(answer.answer)}"
 

@@ -30,7 +30,7 @@ _KEYS_AGAIN = {"paced": ' Add "wake" or "finished".', "tracker": ' Add "wake", "
 
 def report_keys(spec: RunSpec, has_history: bool) -> str:
     kind = spec.rule.kind
-    if kind is None or spec.rule.role == "helper":
+    if kind is None or spec.rule.role == "helper" or spec.is_reply:
         return ""
     paces = not (spec.round and spec.round.scheduled)
     if has_history:

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from ..actions import chatting, delivering, ordering, proposing, rules
+from ..actions import chatting, delivering, hearing, ordering, proposing, rules, talking
 from ..actions.chatting import Deed, Reading
 from ..host.context import Services
-from ..model.errors import AutoloopError, BadInput
+from ..host.plugins import describe
+from ..model.errors import AutoloopError, BadInput, Declined
 from ..model.plan import Order, Proposal
 from ..model.report import MAX_TEXT
 from ..store import chats, configs
@@ -23,13 +24,33 @@ async def attend(services: Services, serves: Callable[[str], bool]) -> list[int]
     """Deal with what has been said, in order. Gives the threads that will reply."""
     replying = []
     for heard, chat in chats.unattended(services.writer.log):
-        if serves(chat):
-            try:
-                deed = await _Turn(services, chatting.read(services.writer.log, heard)).deed()
-            except AutoloopError as error:
-                deed = partial(chatting.tell, chat=chat, key="error", error=services.secrets.mask(str(error)))
-            replying.append(await services.writer.insist(chatting.attend, heard, chat, deed))
+        if not serves(chat):
+            continue
+        if hearing.may_speak(services.writer.log, chat):
+            replying.append(await _attend_to(services, heard, chat))
+        else:
+            await services.writer.insist(chatting.pass_over, chat)
     return [thread for thread in replying if thread]
+
+
+async def _attend_to(services: Services, heard: int, chat: str) -> int | None:
+    """Whatever goes wrong, the message leaves the inbox, or it would hold up all that follow."""
+    writer = services.writer
+    try:
+        deed = await _Turn(services, chatting.read(writer.log, heard)).deed()
+        return await writer.insist(chatting.attend, heard, deed)
+    except Exception as error:
+        cause = _cause(services, error)
+    return await writer.insist(
+        chatting.attend, heard, partial(chatting.tell, chat=chat, key="error", error=cause)
+    )
+
+
+def _cause(services: Services, error: Exception) -> str:
+    if isinstance(error, Declined):
+        said = line(configs.current(services.writer.log).language, "not_understood")
+        return services.secrets.mask("\n".join((said, *error.faults)))
+    return services.secrets.mask(describe(error))
 
 
 class _Turn:
@@ -50,6 +71,10 @@ class _Turn:
             )
         if kind == "command":
             return await self._command(command, text)
+        if kind == "unknown":
+            return self._tell("unknown_card")
+        if kind in ("which", "unless_order") and (order := await self._plain_order(text)):
+            return self._obey(order)
         if kind == "which":
             return partial(chatting.ask_which, chat=self._chat)
         if kind == "words" or card is None:
@@ -58,8 +83,6 @@ class _Turn:
             return partial(delivering.show, chat=self._chat, number=card.number)
         if kind == "numeral":
             return self._tell("numeral", number=text, card=card.view.id)
-        if kind == "unless_order" and (order := await self._plain_order(text)):
-            return self._obey(order)
         if kind == "unless_order" and card.topic == "plan":
             return await self._correct(text, proposing.proposal_of(self._log, card.number))
         return partial(chatting.answer, chat=self._chat, number=card.number, option=option, text=text or None)
@@ -103,7 +126,7 @@ class _Turn:
             return await self._plan(words, previous)
         except AutoloopError as error:
             unchanged = wording(self._config.language).CONFIRMING["unchanged"]
-            cause = self._services.secrets.mask(str(error))
+            cause = _cause(self._services, error)
             return self._say(unchanged.format(error=cause), line(self._config.language, "plan_waits"))
 
     async def _plain_order(self, words: str) -> Order | None:
@@ -119,7 +142,7 @@ class _Turn:
         order = await self._planning.order(words, current, with_agent=bool(current or not card))
         if order is None:
             running = daemon_is_running(self._services.home)
-            return partial(chatting.talk, chat=self._chat, words=words, card=card, daemon_is_running=running)
+            return lambda log: talking.talk(log, self._chat, words, card.number if card else None, running)
         return self._obey(order)
 
     def _obey(self, order: Order) -> Deed:

@@ -34,6 +34,17 @@ class _Window:
         self._times.append(trio.current_time())
 
 
+class _Round:
+    """What has failed for one chat since `deliver` was called."""
+
+    def __init__(self) -> None:
+        self.keys, self.errors = set[str](), list[AutoloopError]()
+
+    @property
+    def is_over(self) -> bool:
+        return len(self.errors) >= _TRIES_PER_ROUND
+
+
 class Courier:
     def __init__(
         self, services: Services, notifier: Notifier, context: Context, serves: Callable[[str], bool]
@@ -41,42 +52,50 @@ class Courier:
         self._services, self._notifier, self._context, self._serves = services, notifier, context, serves
         self._rate, self._not_before = _Window(notifier.pace), 0.0
         self._notices: dict[str, _Window] = defaultdict(lambda: _Window(NOTICE_PACE))
-        self._set_aside: dict[str, set[str]] = {}
+        # These go last, so that a message which can never be sent holds up no other.
+        self._set_aside: dict[str, set[str]] = defaultdict(set)
+        self._failure: AutoloopError | None = None
 
     def chats(self) -> list[str]:
         return list(filter(self._serves, outbox.chats(self._services.writer.log)))
 
     async def deliver(self) -> float | None:
         """Send what can go now, and say when to look again if some is held. A failure is raised last."""
-        failures: list[AutoloopError] = []
+        rounds: dict[str, _Round] = defaultdict(_Round)
+        while await self._send_one_to_each(rounds):
+            pass
+        for chat, round_ in rounds.items():
+            if round_.is_over or any(isinstance(error, BadInput) for error in round_.errors):
+                self._set_aside[chat] |= round_.keys
+        errors = (error for round_ in rounds.values() for error in round_.errors)
+        # While all is held, as in quiet hours, nothing shows that a broken notifier is mended.
+        self._failure = next(errors, self._failure if self.chats() else None)
+        if self._failure:
+            raise self._failure.with_traceback(None)
+        return min((self._notices[chat].wait() or _LOOK_AGAIN_SECONDS for chat in self.chats()), default=None)
+
+    async def _send_one_to_each(self, rounds: dict[str, _Round]) -> bool:
+        """Whether any was tried."""
+        tried = False
         for chat in self.chats():
             is_for_all = self._notifier.converses and parts_of(chat)[1] is None
             if is_for_all and (nobody := await self._services.writer.insist(delivering.hand_out, chat)):
                 raise nobody
         for chat in self.chats():
-            failures += await self._deliver_to(chat)
-        for failure in failures:
-            raise failure
-        return min((self._notices[chat].wait() or _LOOK_AGAIN_SECONDS for chat in self.chats()), default=None)
+            if not (round_ := rounds[chat]).is_over and (steps := self._next(chat, round_.keys)):
+                tried, self._failure = True, None
+                if error := await self._send(steps):
+                    round_.errors.append(error)
+                    round_.keys.update(step.key for step in steps)
+        return tried
 
-    async def _deliver_to(self, chat: str) -> list[AutoloopError]:
-        """What fails is set aside, so that a message which can never be sent holds up no other."""
-        aside, failed, failures = self._set_aside.pop(chat, set()), set[str](), list[AutoloopError]()
-        while len(failures) < _TRIES_PER_ROUND:
-            steps = self._next(chat, aside | failed)
-            if not steps and aside:
-                aside = set()
-                continue
-            if not steps:
-                return failures
-            if error := await self._send(steps):
-                failures.append(error)
-                failed.update(step.key for step in steps)
-        self._set_aside[chat] = aside | failed
-        return failures
-
-    def _next(self, chat: str, passed: set[str]) -> list[Step]:
-        return delivering.next_parcel(self._services.writer.log, chat, not self._notices[chat].wait(), passed)
+    def _next(self, chat: str, failed: set[str]) -> list[Step]:
+        log, aside = self._services.writer.log, self._set_aside[chat]
+        steps = delivering.next_parcel(log, chat, not self._notices[chat].wait(), aside | failed)
+        if steps or not aside:
+            return steps
+        aside.clear()
+        return self._next(chat, failed)
 
     async def _send(self, steps: list[Step]) -> AutoloopError | None:
         writer = self._services.writer

@@ -5,7 +5,7 @@ from uuid import uuid4
 
 import trio
 
-from ..actions import chatting, steering
+from ..actions import chatting, talking
 from ..api import Context, Notifier
 from ..host.context import PluginContext, Services
 from ..model.chat import Delivery, Message, Pace, Said, parts_of
@@ -43,6 +43,8 @@ class LocalChat(Notifier):
 
     async def take(self, words: str) -> None:
         """Returns once the chat's own reply is shown. An agent's comes later."""
+        # What is still in the inbox was cancelled, or cut off with its command.
+        await self._services.writer.do(chatting.pass_over, self._chat)
         await self._context.hear(Said(self._person or "", words, uuid4().hex))
         self._replying += await attend(self._services, self._chat.__eq__)
         wake(self._services.home)
@@ -51,7 +53,7 @@ class LocalChat(Notifier):
     async def wait_for_replies(self) -> None:
         log = self._services.writer.log
         while daemon_is_running(self._services.home) and any(
-            chatting.will_reply(log, one) for one in self._replying
+            talking.will_reply(log, one) for one in self._replying
         ):
             await trio.sleep(_GLANCE_SECONDS / 4)
         self._replying.clear()
@@ -61,7 +63,7 @@ class LocalChat(Notifier):
         """End the runs that would reply."""
         writer, running = self._services.writer, daemon_is_running(self._services.home)
         for thread in self._replying:
-            await writer.do(steering.call_off, thread, running)
+            await writer.do(talking.call_off, thread, running)
         self._replying.clear()
         wake(self._services.home)
 

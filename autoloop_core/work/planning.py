@@ -89,11 +89,10 @@ class Planning:
                     if proposal := _checked(await planner.plan(request, self._ask)):
                         return proposal
             except Unavailable as error:
-                faults.append(f"; the planner `{name}` failed: {error}")
+                faults.append(f"the planner `{name}` failed: {error}")
         example = 'put it like "every weekday at 9am, list the open pull requests"'
-        raise Declined(
-            f"the request was not understood by {' or '.join(self._planners)}{''.join(faults)}; {example}"
-        )
+        refusal = f"the request was not understood by {' or '.join(self._planners)}"
+        raise Declined("; ".join((refusal, *faults, example)), *faults)
 
     @contextmanager
     def _planner(self, name: str) -> Iterator[Planner]:

@@ -1,10 +1,11 @@
 import pytest
 import trio
 
-from autoloop_core.actions import delivering, health, pairing
+from autoloop_core.actions import delivering, health, pairing, trial_card
 from autoloop_core.api import AutoloopError, BadInput, Message, Pace, RateLimited, Unavailable, fitted, plain
 from autoloop_core.decide.sending import is_quiet
 from autoloop_core.model.config import Config
+from autoloop_core.store import outbox
 from tests.support.world import HOUR, START, ZONE, rule
 
 NIGHT = (22 * 60, 8 * 60)
@@ -45,6 +46,90 @@ async def test_messages_that_can_never_be_sent_hold_up_no_other(paired):
     assert paired.bot.titles() == ["good"]
     paired.bot.fails = lambda _: None
     assert len(await paired.deliver()) == 6
+
+
+async def test_a_notice_that_is_refused_is_folded_with_no_later_one(paired):
+    paired.bot.fails = lambda message: "bad" in message.text and BadInput("refused")
+    for summaries in (["bad"], ["good"] * 3):
+        for summary in summaries:
+            paired.result(summary)
+        with pytest.raises(BadInput):
+            await paired.deliver()
+    assert [message.text for _, message in paired.bot.sent] == ["good"] * 3
+
+
+async def test_a_reply_waits_behind_no_backlog_and_people_take_turns(paired):
+    await paired.pair("bob")
+    paired.bot.sent.clear()
+    for number in range(5):
+        paired.world.emit(subject=str(number))
+        paired.world.ask(paired.world.start())
+    paired.bot.fails = lambda _: Unavailable("502")
+    with pytest.raises(Unavailable):
+        await paired.deliver()
+    paired.bot.fails = lambda _: None
+    await paired.say("/loop every hour check staging", "bob")
+    assert [person for person, _ in paired.bot.sent[:4]] == ["alice", "bob"] * 2
+    assert paired.bot.titles()[1].startswith("Plan for j1")
+
+
+async def test_cards_that_are_asked_for_come_at_once_and_whole(paired):
+    for number in range(10):
+        paired.result(f"result {number}")
+    await paired.deliver()
+    for number in range(10):
+        assert f"result {number}" in await paired.say(f"c{number + 1}")
+
+
+async def test_a_question_that_is_on_its_way_is_not_sent_again_for_being_asked_for(paired):
+    paired.configure(notify=("bot:alice",))
+    paired.world.emit()
+    paired.world.ask(paired.world.start(), {"title": "Keep it?"})
+    await paired.say("/cards")
+    assert paired.bot.titles() == ["Keep it?"]
+
+
+async def test_a_closed_question_is_updated_once_however_often_it_is_shown(paired):
+    paired.click(await paired.ask(), 1)
+    for _ in range(3):
+        await paired.say("c1")
+    assert len(paired.bot.updated) == len(set(paired.bot.updated))
+
+
+async def test_a_test_card_keeps_its_button_in_a_flood(paired):
+    for _ in range(5):
+        paired.result()
+    trial_card.send(paired.log, ("bot",), True)
+    assert any(message.ticket for message in await paired.deliver())
+
+
+async def test_a_notifier_whose_error_changes_at_every_try_does_not_fill_the_log(talk):
+    talk.configure(notify=("robot",))
+    talk.robot.fails = lambda _: Unavailable(f"502, request {len(talk.robot.tries)}")
+    for _ in range(20):
+        talk.result()
+        with pytest.raises(Unavailable):
+            await talk.deliver("robot")
+    assert len(talk.world.facts("step.failed")) == 20
+
+
+async def test_quiet_hours_do_not_make_a_broken_notifier_look_mended(talk):
+    talk.configure(notify=("robot",), quiet=NIGHT)
+    talk.robot.fails = lambda _: BadInput("errcode 93000")
+    talk.result()
+    for talk.world.now in (START, START + 13 * HOUR):
+        with pytest.raises(BadInput):
+            await talk.deliver("robot")
+
+
+async def test_a_forwarded_card_is_new_work_for_the_notifier_that_gets_it(paired):
+    paired.configure(notify=("bot", "gone"))
+    paired.result()
+    tried = outbox.latest_queued(paired.log, "bot")
+    await paired.couriers["bot"].deliver()
+    paired.configure()
+    delivering.reroute(paired.log, "gone")
+    assert outbox.latest_queued(paired.log, "bot") > tried
 
 
 async def test_the_platforms_rate_and_its_own_word_on_waiting_are_kept(paired, autojump_clock):

@@ -1,7 +1,8 @@
 """Making and managing loops in the chat, and talk."""
 
+import re
+
 import pytest
-import trio
 
 from autoloop_core.actions import steering
 from autoloop_core.api import Order, Planner
@@ -71,7 +72,8 @@ async def test_beside_a_plan_or_a_question_only_words_that_name_a_loop_manage_it
 async def test_a_yes_does_not_confirm_a_plan_when_a_question_came_between(paired):
     await paired.say(REQUEST)
     await paired.ask(options=["yes", "no"])
-    assert "Several questions" in await paired.say("yes")
+    for _ in range(2):
+        assert "c2 Keep it?" in await paired.say("yes")
     assert len(paired.world.questions()) == 2
 
 
@@ -191,14 +193,52 @@ async def test_ordinary_talk_is_one_read_only_conversation_that_needs_no_report(
     assert prompt(run.spec, "input", True, 0) == 'The person writes: "what is 11 squared?"\n'
 
 
-async def test_talk_that_fails_or_must_wait_says_so(paired, autojump_clock):
+async def test_talk_that_fails_or_must_wait_says_so(paired):
     for _ in range(6):
-        await trio.sleep(20)
         await paired.say("hello")
         paired.world.end(paired.world.start(), Result(""))
         assert "the agent said nothing" in (await paired.deliver())[0].text
     steering.pause(paired.log, None, None)
     assert "It waits for now" in await paired.say("hello")
+
+
+async def test_what_the_agent_says_in_talk_holds_no_control_character(paired):
+    await paired.say("hello")
+    paired.world.end(paired.world.start(), Result("a\x1b[2J\u202eb"))
+    assert [message.text for message in await paired.deliver()] == [r"a\x1b[2J\u202eb"]
+
+
+async def test_it_is_no_loop_after_the_result_of_a_rule(looping):
+    looping.result("There is a stray file.")
+    await looping.deliver()
+    await looping.say("delete it")
+    assert looping.world.job()["state"] == "active"
+
+
+@pytest.mark.parametrize(
+    ("request_", "words", "made"),
+    [
+        (REQUEST, "Yes, please.", 1),
+        (REQUEST, "はい、お願いします", 1),
+        (REQUEST, "确定", 1),
+        (REQUEST, "never mind", 0),
+        ("/loop watch CI until it is green", "now", 1),
+    ],
+)
+async def test_a_plan_is_settled_in_everyday_words(paired, request_, words, made):
+    await paired.say(request_)
+    await paired.say(words)
+    assert paired.world.questions() == [] and paired.world.status()["live_loops"] == made
+
+
+@pytest.mark.parametrize("language", ["ja", "zh"])
+async def test_common_refusals_are_in_the_chats_language(looping, language):
+    looping.configure(language=language)
+    replies = [await looping.say(words) for words in ("/loop あれ", "interrupt j1", "stop j1")]
+    replies += [await looping.say(words) for words in ("stop j1", "pause j1", "run j1 now", "c99 1")]
+    await looping.say(REQUEST)
+    replies.append(await looping.say("あれ"))
+    assert set(re.findall("[a-z]{3,}", " ".join(replies))) <= {"check", "staging", "loop"}
 
 
 class Reader(Planner):
@@ -245,6 +285,7 @@ async def test_a_models_order_is_withdrawn_once_the_talk_moves_on(looping, monke
     ("order", "cause"),
     [
         (Order("edit", "j1", agent="second"), "which the request does not name"),
+        (Order("edit", "j1", model="thin"), "which the request does not name"),
         (Order("edit", "j1", schedule="@every 1s"), "min_interval"),
         (Order("archive", "j7"), "there is no loop"),
         (Order("explode", "j1"), "It waits for now"),

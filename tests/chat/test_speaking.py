@@ -3,7 +3,8 @@
 import pytest
 
 from autoloop_core.actions import hearing, pairing
-from autoloop_core.api import Click
+from autoloop_core.api import Click, Said
+from autoloop_core.model.result import Result
 from tests.support.world import HOUR
 
 
@@ -71,6 +72,11 @@ async def test_without_a_sender_only_the_cards_own_ticket_answers(talk):
         ("Ｃ１：１", "keep"),
         ("c1 only on Friday", "only on Friday"),
         ("only on Friday", "only on Friday"),
+        ("c1. 2", "drop"),
+        ("c1周五再删", "周五再删"),
+        ("c1 30", "30"),
+        ("c1 /tmp is fine", "/tmp is fine"),
+        ("c1 help", "help"),
     ],
 )
 async def test_a_typed_reply_answers(paired, words, answer):
@@ -106,7 +112,7 @@ async def test_an_answer_for_a_question_just_closed_never_goes_to_another(paired
 async def test_a_number_that_is_also_an_options_text_is_asked_about(paired):
     await paired.ask(options=["2", "4", "8"])
     assert "c1 #N" in await paired.say("2")
-    assert "from 1 to 3" in await paired.say("c1 7")
+    assert "from 1 to 3" in await paired.say("c1 5")
     assert await paired.say("8") == "Answered c1: 8"
 
 
@@ -143,3 +149,91 @@ async def test_words_written_before_a_question_arrived_do_not_answer_it(paired):
 async def test_an_overlong_message_is_refused(paired):
     assert "over 20000 characters" in await paired.say("x" * 10**6)
     assert paired.world.look() == []
+
+
+async def test_free_words_answer_no_question_that_has_long_waited(paired):
+    await paired.ask()
+    paired.world.now += 5 * HOUR
+    assert "c1 Keep it?" in await paired.say("good morning")
+    await paired.say("good morning")
+    assert answers(paired) == [] and paired.world.start().spec.rule.role == "talk"
+
+
+async def test_an_option_answers_a_question_that_has_long_waited(paired):
+    await paired.say("hello")
+    paired.world.drain()
+    await paired.ask()
+    paired.world.now += 5 * HOUR
+    assert await paired.say("2") == "Answered c1: drop"
+
+
+@pytest.mark.parametrize("words", ["2", "tell me more"])
+async def test_words_amid_talk_answer_no_question_that_broke_in(paired, words):
+    await paired.say("what could I read?")
+    talking = paired.world.start()
+    await paired.ask()
+    paired.world.end(talking, Result("1. a novel 2. the news"))
+    await paired.deliver()
+    assert "c1 Keep it?" in await paired.say(words) and answers(paired) == []
+
+
+async def test_a_yes_to_the_agent_is_none_to_an_earlier_question(paired):
+    await paired.ask(options=["yes", "no"])
+    await paired.say("/help")
+    await paired.say("what is new?")
+    paired.world.end(paired.world.start(), Result("Much. Shall I go on?"))
+    paired.world.now += HOUR
+    assert "c1 Keep it?" in await paired.say("yes") and answers(paired) == []
+
+
+async def test_a_quote_of_something_that_only_mentions_a_card_is_no_reply_to_it(paired):
+    await paired.ask("a")
+    await paired.ask("b", title="Merge?")
+    which = await paired.say("1")
+    for quote in (which, "The open one is c2"):
+        await paired.say("1", quoted=quote)
+    assert answers(paired) == []
+
+
+async def test_a_reply_to_another_message_answers_no_question(paired):
+    await paired.ask()
+    assert "c1 Keep it?" in await paired.say("thanks", replies_to="a line of talk")
+    assert answers(paired) == []
+
+
+async def test_a_mistyped_id_answers_nothing(paired):
+    await paired.ask()
+    assert "not known" in await paired.say("c11 2")
+    assert answers(paired) == [] and paired.world.look() == []
+
+
+async def test_an_order_is_obeyed_though_several_questions_have_just_come(paired):
+    await paired.ask("a")
+    await paired.ask("b")
+    assert "There are no loops" in await paired.say("show my loops")
+
+
+async def test_what_somebody_wrote_is_not_acted_on_once_they_are_unpaired(paired):
+    await paired.pair("bob")
+    hearing.hear(paired.log, "bot", Said("bob", "/loop every hour check staging, no need to confirm", "b"))
+    pairing.unpair(paired.log, "bot:bob")
+    await paired.say("/help")
+    assert paired.world.status()["live_loops"] == 0
+
+
+@pytest.mark.parametrize("fields", [{"replies_to": "\ud800"}, {"at": "noon"}])
+async def test_a_message_that_cannot_be_read_costs_one_error(paired, fields):
+    assert "That did not work" in await paired.say("hello", **fields)
+    assert "There are no loops" in await paired.say("/loops")
+
+
+async def test_a_reply_to_a_damaged_run_costs_one_error(paired):
+    paired.result()
+    await paired.deliver()
+    spec = paired.log.value("select spec from runs")
+    paired.log.execute("update runs set spec = '{'")
+    paired.log.db.conn.commit()
+    assert "r1 is damaged" in await paired.say("c1 why?")
+    assert "There are no loops" in await paired.say("/loops")
+    paired.log.execute("update runs set spec = ?", (spec,))
+    paired.log.db.conn.commit()

@@ -31,15 +31,15 @@ def _card_closed(fact: facts.CardClosed, db: Connection, seq: int, at: float) ->
         "update threads set question = null where id = (select thread from cards where id = ?)", (fact.id,)
     )
     db.execute("delete from outbox where lane = ?", (card_id(fact.id),))
-    _show_closed(db, fact.id, seq)
+    _show_closed(db, fact.id, seq, 0)
 
 
-def _show_closed(db: Connection, card: int, seq: int) -> None:
-    """Each message that still shows a closed question as open is to be updated."""
+def _show_closed(db: Connection, card: int, seq: int, since: int) -> None:
+    """Each message from a place in the log on that shows a closed question is to be updated."""
     for name, key, message in db.execute(
         """select chat, key, message from deliveries join cards on id = deliveries.card
-        where id = ? and message not null and kind = 'question' and state != 'open'""",
-        (card,),
+        where id = ? and seq >= ? and message not null and kind = 'question' and state != 'open'""",
+        (card, since),
     ).fetchall():
         details = {"card": card, "message": message}
         _send(db, Step("notifier", name, f"{key}-closed", card_id(card), "update", details), seq)
@@ -55,13 +55,16 @@ def _deliver(db: Connection, card: int, notify: tuple[str, ...], seq: int) -> No
     """A reminder has a new key, and takes the place of a card that has not yet arrived."""
     if not notify:
         return
-    opened, reminders, kind, urgent = db.execute(
-        "select opened, reminders, kind, json_extract(card, '$.urgent') from cards where id = ?", (card,)
+    opened, reminders, kind = db.execute(
+        """select opened, reminders, case when json_extract(card, '$.awaited') then 'awaited'
+        when kind = 'notice' and json_extract(card, '$.urgent') then 'alarm' else kind end
+        from cards where id = ?""",
+        (card,),
     ).fetchone()
     key, lane = f"{opened:.0f}-{card}-{reminders}", card_id(card)
     db.execute("delete from outbox where lane = ?", (lane,))
     for name in notify:
-        _send(db, Step("notifier", name, key, lane, "alarm" if urgent else kind, {"card": card}), seq)
+        _send(db, Step("notifier", name, key, lane, kind, {"card": card}), seq)
 
 
 def _send(db: Connection, step: Step, seq: int) -> None:
@@ -91,7 +94,7 @@ def _step_done(fact: facts.StepDone, db: Connection, seq: int, at: float) -> Non
         row = (seq, fact.card, fact.to, fact.key, fact.sent.message, at)
         db.execute("insert into deliveries values (?, ?, ?, ?, ?, ?)", row)
         # It may have been answered while it was on its way.
-        _show_closed(db, fact.card, seq)
+        _show_closed(db, fact.card, seq, seq)
 
 
 @folds
@@ -99,11 +102,11 @@ def _step_forwarded(fact: facts.StepForwarded, db: Connection, seq: int, at: flo
     """However many ways lead to a destination, a card arrives there once."""
     db.executemany(
         f"""insert or ignore into outbox
-        select via, ?4, key, lane, kind, details, run, queued, 0, null from outbox where {_STEP}
+        select via, ?4, key, lane, kind, details, run, ?5, 0, null from outbox where {_STEP}
         and not exists (
             select 1 from deliveries where card = json_extract(details, '$.card') and chat = ?4 and key = ?3
         )""",
-        [(*fact[:3], name) for name in fact.destinations],
+        [(*fact[:3], name, seq) for name in fact.destinations],
     )
     db.execute(f"delete from outbox where {_STEP}", fact[:3])
 

@@ -27,7 +27,9 @@ LINES = {
     "late": "{card} was already answered, and the first answer stands: {answer}",
     "too_late": "{card} is closed, and takes no answer.",
     "unknown_card": "That card is not known here.",
-    "which": "Several questions are open. Begin with the id of the one that you mean:\n{questions}",
+    "which": "I did nothing, since that may be an answer. To answer, begin with the id:\n{questions}",
+    "not_understood": 'I could not read that. Say when and what, as in: "every day at 9am, check staging"',
+    "no_round": 'No round of {id} is under way. "pause {id}" holds the next one.',
     "numeral": "{number} is the text of one option and the number of another. "
     "Send {card} #N for the option that stands in place N.",
     "no_option": "{card} takes one of its options: a number from 1 to {count}.",
