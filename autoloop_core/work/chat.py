@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+import trio
+
 from ..actions import chatting, delivering, hearing, ordering, proposing, rules, talking
 from ..actions.chatting import Deed, Reading
 from ..host.context import Services
@@ -10,7 +12,7 @@ from ..host.plugins import describe
 from ..model.errors import AutoloopError, BadInput, Declined
 from ..model.plan import Order, Proposal
 from ..model.report import MAX_TEXT
-from ..store import chats, configs
+from ..store import chats, configs, outbox
 from ..store.log import Log
 from ..system.wake import daemon_is_running
 from ..text.catalogue import wording
@@ -18,6 +20,8 @@ from ..text.chat import line
 from ..text.terminal import one_line
 from ..text.views import duration
 from .planning import Planning, check_change
+
+_LANDING_SECONDS = 5
 
 
 async def attend(services: Services, serves: Callable[[str], bool]) -> list[int]:
@@ -27,6 +31,7 @@ async def attend(services: Services, serves: Callable[[str], bool]) -> list[int]
         if not serves(chat):
             continue
         if hearing.may_speak(services.writer.log, chat):
+            await _let_cards_land(services, chat)
             replying.append(await _attend_to(services, heard, chat))
         else:
             await services.writer.insist(chatting.pass_over, chat)
@@ -51,6 +56,13 @@ def _cause(services: Services, error: Exception) -> str:
         said = line(configs.current(services.writer.log).language, "not_understood")
         return services.secrets.mask("\n".join((said, *error.faults)))
     return services.secrets.mask(describe(error))
+
+
+async def _let_cards_land(services: Services, chat: str) -> None:
+    """The words may be a reply to a card whose arrival is not yet recorded."""
+    with trio.move_on_after(_LANDING_SECONDS):
+        while outbox.is_on_its_way(services.writer.log, chat):
+            await services.writer.bell.next.wait()
 
 
 class _Turn:

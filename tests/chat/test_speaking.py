@@ -1,8 +1,9 @@
 """Who may speak, and which words answer which question."""
 
 import pytest
+import trio.testing
 
-from autoloop_core.actions import hearing, pairing
+from autoloop_core.actions import delivering, hearing, pairing
 from autoloop_core.api import Click, Said
 from autoloop_core.model.result import Result
 from tests.support.world import HOUR
@@ -237,3 +238,16 @@ async def test_a_reply_to_a_damaged_run_costs_one_error(paired):
     assert "There are no loops" in await paired.say("/loops")
     paired.log.execute("update runs set spec = ?", (spec,))
     paired.log.db.conn.commit()
+
+
+async def test_a_reply_that_overtakes_the_record_of_its_cards_arrival_still_answers(paired):
+    paired.world.emit()
+    paired.world.ask(paired.world.start())
+    delivering.hand_out(paired.log, "bot")
+    steps, _ = delivering.begin(paired.log, delivering.next_parcel(paired.log, "bot:alice", True, ()), True)
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(paired.say, "2")
+        await trio.testing.wait_all_tasks_blocked()
+        paired.world.now += 1
+        await paired.services.writer.do(delivering.arrived, steps, None)
+    assert answers(paired) == ["drop"]
