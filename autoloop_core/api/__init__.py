@@ -6,7 +6,7 @@ objects that their descriptors create do the work, in tasks that the core superv
 
 from ..model.chat import Click, Clicked, Delivery, Message, Pace, Said
 from ..model.config import Access
-from ..model.errors import AutoloopError, BadInput, RateLimited, Unattended, Unavailable
+from ..model.errors import AutoloopError, BadInput, Impossible, RateLimited, Unattended, Unavailable
 from ..model.event import Event, Receipt, Sighting, Standing
 from ..model.outbox import Sent
 from ..model.plan import KnownLoop, Order, OrderRequest, PlanRequest, Proposal
@@ -40,6 +40,7 @@ __all__ = [
     "Exit",
     "Failure",
     "FailureKind",
+    "Impossible",
     "KnownLoop",
     "Message",
     "Notifier",

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from ..model.chat import TALK
 from ..model.config import Access, Check, Config, LoopKind, Rule
-from ..model.errors import BadInput
+from ..model.errors import BadInput, Impossible
 from ..model.loop import MAX_MISSION, Loop
 from ..model.plan import Order, Proposal
 from ..model.schedule import Schedule
@@ -71,8 +71,9 @@ def address_check(url: str, when: Literal["changed", "down"]) -> Check:
 def with_schedule(loop: Loop, timing: Schedule, config: Config) -> Loop:
     gap, least = schedule.shortest_gap(timing), config.loops.min_interval
     if loop.mission is not None and gap is not None and gap < least:
-        raise BadInput(
-            f"that is every {gap:g} s, and [loops] min_interval allows {least:g} s; ask for it less often"
+        raise Impossible(
+            f"that is every {gap:g} s, and [loops] min_interval allows {least:g} s; ask for it less often",
+            "too_often",
         )
     kind: LoopKind = "once" if schedule.is_once(timing) else "fixed"
     return loop._replace(

@@ -1,5 +1,7 @@
 """Expected errors, named for what the caller should do. Each message is one line with cause and fix."""
 
+from typing import Literal
+
 
 class AutoloopError(Exception):
     """Something that the person can mend. It is shown without a traceback."""
@@ -11,6 +13,14 @@ class BadInput(AutoloopError):
 
 class TooLarge(BadInput):
     """The input is past a stated limit of size."""
+
+
+class Impossible(BadInput):
+    """One of the common reasons why a loop cannot be planned, which the chat gives in its own language."""
+
+    def __init__(self, message: str, reason: Literal["passed", "no_task", "too_often"]) -> None:
+        super().__init__(message)
+        self.reason = reason
 
 
 class Declined(AutoloopError):

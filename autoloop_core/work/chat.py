@@ -9,11 +9,12 @@ from ..actions import chatting, delivering, hearing, ordering, proposing, rules,
 from ..actions.chatting import Deed, Reading
 from ..host.context import Services
 from ..host.plugins import describe
-from ..model.errors import AutoloopError, BadInput, Declined
+from ..model.errors import AutoloopError, BadInput, Declined, Impossible
 from ..model.plan import Order, Proposal
 from ..model.report import MAX_TEXT
 from ..store import chats, configs, outbox
 from ..store.log import Log
+from ..system.service.advice import to_start
 from ..system.wake import daemon_is_running
 from ..text.catalogue import wording
 from ..text.chat import line
@@ -52,9 +53,11 @@ async def _attend_to(services: Services, heard: int, chat: str) -> int | None:
 
 
 def _cause(services: Services, error: Exception) -> str:
+    config = configs.current(services.writer.log)
+    if isinstance(error, Impossible):
+        return line(config.language, error.reason, least=duration(config.loops.min_interval, config.language))
     if isinstance(error, Declined):
-        said = line(configs.current(services.writer.log).language, "not_understood")
-        return services.secrets.mask("\n".join((said, *error.faults)))
+        return services.secrets.mask("\n".join((line(config.language, "not_understood"), *error.faults)))
     return services.secrets.mask(describe(error))
 
 
@@ -128,7 +131,8 @@ class _Turn:
         if plan.refusal:
             raise BadInput(plan.refusal)
         if not daemon_is_running(self._services.home):
-            plan.view["warnings"].append(wording(self._config.language).CONFIRMING["daemon_down"])
+            down = wording(self._config.language).CONFIRMING["daemon_down"]
+            plan.view["warnings"].append(down.format(command=to_start(self._services.home)))
         return partial(
             proposing.offer_plan, chat=self._chat, proposal=plan.proposal, loop=plan.loop, view=plan.view
         )

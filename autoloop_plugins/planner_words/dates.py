@@ -3,7 +3,7 @@
 from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 
-from autoloop_core.api import BadInput
+from autoloop_core.api import BadInput, Impossible
 
 from .grammar import DAY, LAST, Declined, Facts, Words, only
 from .values import Clock
@@ -122,7 +122,7 @@ def moment_said(facts: Facts, now: datetime, words: Words) -> datetime:
     dated = bool(facts.keys() & DATE_FACTS)
     day = day_said(facts, now.date()) if dated else now.date()
     if day < now.date():
-        raise BadInput(f"{day} has passed; give a time in the future")
+        raise Impossible(f"{day} has passed; give a time in the future", "passed")
     minute, *others = minutes_of_day(facts, words)
     if others or (minute >= MIDNIGHT and (day != now.date() or now.hour < 6)):
         raise Declined
@@ -136,4 +136,4 @@ def moment_said(facts: Facts, now: datetime, words: Words) -> datetime:
         return wall + timedelta(days=1)
     if facts.keys() & DATE_FACTS == {"weekdays"}:
         raise Declined
-    raise BadInput(f"{wall:%Y-%m-%d %H:%M} has passed; give a time after {now:%H:%M}")
+    raise Impossible(f"{wall:%Y-%m-%d %H:%M} has passed; give a time after {now:%H:%M}", "passed")

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal
 from zoneinfo import ZoneInfo, available_timezones
 
-from autoloop_core.api import BadInput, PlanRequest, Proposal
+from autoloop_core.api import BadInput, Impossible, PlanRequest, Proposal
 
 from . import clauses, corrections, specs
 from .chinese import CHINESE
@@ -49,7 +49,9 @@ def _new(folded: Folded, request: PlanRequest) -> Proposal:
     facts = read(tokens, language)
     mission = clauses.mission(folded, runs)
     if not re.search(r"\w", mission):
-        raise BadInput("the request names no task; say what to do, such as: every hour check the build")
+        raise Impossible(
+            "the request names no task; say what to do, such as: every hour check the build", "no_task"
+        )
     if "times" in facts and re.search(_RETRY, unread):
         raise Declined  # The count may be the task's own.
     proposal = with_choices(Proposal(_kind(facts, unread, language), mission), facts, request)

@@ -46,7 +46,7 @@ def test_the_terminal_works_with_the_daemon_down_and_says_what_will_wait(home):
     typed = "\ufeff/loop every hour check \x1b[2Jstaging\r\nｙｅｓ\r\n\r\n/nope\r\n"
     shown = home.run("chat", stdin=typed).stdout
     assert "daemon is not running" in shown and "Made j1" in shown and "There is no command /nope" in shown
-    assert "\x1b" not in shown
+    assert "\x1b" not in shown and "run `autoloop service" in shown
 
 
 @pytest.mark.parametrize("command", ["chat", "acp", "pair"])

@@ -236,9 +236,12 @@ async def test_common_refusals_are_in_the_chats_language(looping, language):
     looping.configure(language=language)
     replies = [await looping.say(words) for words in ("/loop あれ", "interrupt j1", "stop j1")]
     replies += [await looping.say(words) for words in ("stop j1", "pause j1", "run j1 now", "c99 1")]
+    for words in ("毎時", "5秒ごとにログを見て", "今天早上8点检查日志"):
+        replies.append(await looping.say(f"/loop {words}"))
+    assert looping.world.questions() == []
     await looping.say(REQUEST)
     replies.append(await looping.say("あれ"))
-    assert set(re.findall("[a-z]{3,}", " ".join(replies))) <= {"check", "staging", "loop"}
+    assert set(re.findall("[a-z]{3,}", " ".join(replies))) <= {"check", "staging", "loop", "min", "interval"}
 
 
 class Reader(Planner):

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from ...model.duration import seconds
-from ...model.errors import BadInput
+from ...model.errors import BadInput, Impossible
 from ...model.schedule import Schedule, rule_parts, wall_time
 from .rrule import CALENDAR_CYCLE_YEARS, read_rule, tidy_rule
 from .slots import next_after, upcoming
@@ -65,7 +65,7 @@ def _first_slot(schedule: Schedule) -> float:
         return first
     if schedule.spec.startswith("@at"):
         now = wall_time(schedule.start, schedule.zone)
-        raise BadInput(f"{schedule.spec[4:]} has passed; give a time after {now:%Y-%m-%d %H:%M}")
+        raise Impossible(f"{schedule.spec[4:]} has passed; give a time after {now:%Y-%m-%d %H:%M}", "passed")
     if schedule.spec.startswith("@"):
         raise BadInput(f"{schedule.spec!r} would first fire after {YEARS[-1]}; give a shorter time")
     raise BadInput(f"{schedule.spec[:60]!r} {_NEVER}")

@@ -29,6 +29,9 @@ LINES = {
     "unknown_card": "That card is not known here.",
     "which": "I did nothing, since that may be an answer. To answer, begin with the id:\n{questions}",
     "not_understood": 'I could not read that. Say when and what, as in: "every day at 9am, check staging"',
+    "passed": "That time has passed. Give one that is still to come.",
+    "no_task": "That says when, but not what to do. Add the task.",
+    "too_often": "That is too often. Rounds must be at least {least} apart (`min_interval`).",
     "no_round": 'No round of {id} is under way. "pause {id}" holds the next one.',
     "numeral": "{number} is the text of one option and the number of another. "
     "Send {card} #N for the option that stands in place N.",
