@@ -155,16 +155,15 @@ def _choice(words: str, card: Seen) -> Meaning | None:
         if by_text and by_text != place and 1 <= place <= len(options):
             return Meaning("numeral", tidy, card)
         return Meaning("answer", card=card, option=by_text or place)
-    if card.topic in PROPOSALS and (effect := _confirmation(words, card)):
-        by_text = card.effects.index(effect) + 1
+    if card.topic in PROPOSALS and (effect := confirmation(words)):
+        # What starts at once anyway has no option for that.
+        by_text = card.effects.index(effect if effect in card.effects else YES) + 1
     return Meaning("answer", card=card, option=by_text) if by_text else None
 
 
-def _confirmation(words: str, card: Seen) -> str | None:
-    """What starts at once anyway has no option for that."""
+def confirmation(words: str) -> str | None:
     said = "" if _tidy(words).endswith("?") else _letters(words)
-    effect = next((effect for effect, forms in _CONFIRMING.items() if said in forms.split()), None)
-    return YES if effect == NOW and NOW not in card.effects else effect
+    return next((effect for effect, forms in _CONFIRMING.items() if said in forms.split()), None)
 
 
 def _tidy(words: str) -> str:
