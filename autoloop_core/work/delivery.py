@@ -86,7 +86,9 @@ class Courier:
                 tried, self._failure = True, None
                 if error := await self._send(steps):
                     round_.errors.append(error)
-                    round_.keys.update(step.key for step in steps)
+                    # One notice may have had a whole fold refused, so half of it is tried by itself.
+                    failed = steps[len(steps) // 2 :] if isinstance(error, BadInput) else steps
+                    round_.keys.update(step.key for step in failed)
         return tried
 
     def _next(self, chat: str, failed: set[str]) -> list[Step]:

@@ -279,3 +279,15 @@ def test_a_long_question_keeps_its_options_and_the_way_to_answer(limit, option):
     assert limit - 60 < len(text.encode()) <= limit
     assert "始" in text and "？" in text and text.endswith("c12 1")
     assert all(f"\n{number + 1}. {option[0]}" in text for number in range(6))
+
+
+@pytest.mark.parametrize("place", [0, 5, 11])
+async def test_a_refused_notice_keeps_none_of_its_fold_from_arriving(paired, autojump_clock, place):
+    paired.bot.fails = lambda message: "forbidden" in message.text and BadInput("refused")
+    for number in range(12):
+        paired.result("forbidden" if number == place else "fine")
+    for _ in range(8):
+        await trio.sleep(60)
+        with pytest.raises(BadInput):
+            await paired.deliver()
+    assert paired.world.status()["undelivered"] == {"bot": 1}

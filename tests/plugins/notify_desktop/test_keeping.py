@@ -21,6 +21,9 @@ class Ignored(Screen):
     def __init__(self):
         self.told, self.asked = [], []
 
+    async def probe(self, context):
+        return "it is there"
+
     async def tell(self, note, context):
         self.told.append(note)
 
