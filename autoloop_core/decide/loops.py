@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from ..model.chat import TALK
 from ..model.config import Access, Check, Config, LoopKind, Rule
-from ..model.errors import BadInput
+from ..model.errors import BadInput, Impossible
 from ..model.loop import MAX_MISSION, Loop
 from ..model.plan import Order, Proposal
 from ..model.schedule import Schedule
@@ -28,10 +28,16 @@ def check_against_words(proposal: Proposal | Order, words: str, previous: Propos
     said = normalize("NFKC", words).lower()
     for field in ("agent", "model", "profile", "watch"):
         value = getattr(proposal, field, None)
-        if value and value != getattr(previous, field, None) and normalize("NFKC", value).lower() not in said:
+        if value and value != getattr(previous, field, None) and not _names(said, value):
             raise BadInput(
                 f"the planner chose the {field} {value[:80]!r}, which the request does not name; name it"
             )
+
+
+def _names(said: str, value: str) -> bool:
+    """The word "loops" does not name a profile "ops"."""
+    whole = re.escape(normalize("NFKC", value).lower())
+    return bool(re.search(f"(?<![a-z0-9]){whole}(?![a-z0-9])", said))
 
 
 def loop_from(proposal: Proposal, name: str, config: Config, now: float) -> Loop:
@@ -65,8 +71,9 @@ def address_check(url: str, when: Literal["changed", "down"]) -> Check:
 def with_schedule(loop: Loop, timing: Schedule, config: Config) -> Loop:
     gap, least = schedule.shortest_gap(timing), config.loops.min_interval
     if loop.mission is not None and gap is not None and gap < least:
-        raise BadInput(
-            f"that is every {gap:g} s, and [loops] min_interval allows {least:g} s; ask for it less often"
+        raise Impossible(
+            f"that is every {gap:g} s, and [loops] min_interval allows {least:g} s; ask for it less often",
+            "too_often",
         )
     kind: LoopKind = "once" if schedule.is_once(timing) else "fixed"
     return loop._replace(

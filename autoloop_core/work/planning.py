@@ -104,8 +104,8 @@ class Planning:
             except Unavailable as error:
                 faults.append(f"the planner `{name}` failed: {error}")
         example = 'put it like "every weekday at 9am, list the open pull requests"'
-        declined = f"the request was not understood by {' or '.join(self._planners)}"
-        raise Declined("; ".join([declined, *faults, example]))
+        refusal = f"the request was not understood by {' or '.join(self._planners)}"
+        raise Declined("; ".join((refusal, *faults, example)), *faults)
 
     @contextmanager
     def _planner(self, name: str) -> Iterator[Planner]:

@@ -24,9 +24,10 @@ def environment(tmp_path_factory):
 
 
 @pytest.fixture
-def installed(home, environment):
+def installed(home, environment, monkeypatch):
     """A home whose commands and daemon are the clean environment's."""
     home.command = [environment.scripts / "autoloop"]
+    monkeypatch.setattr("tests.support.home.AUTOLOOP", home.command)
     return home
 
 
