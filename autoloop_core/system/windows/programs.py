@@ -1,0 +1,104 @@
+"""From an argv to what CreateProcess is given, with nothing for cmd.exe to expand on the way.
+
+npm installs a program as a batch file that only passes its arguments on. Such a shim is read, and its target
+is started directly. Any other batch file needs cmd.exe, and gets only arguments that cmd.exe leaves alone.
+"""
+
+import errno
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PureWindowsPath
+
+BATCH = (".bat", ".cmd")
+STARTABLE = (".com", ".exe", *BATCH)
+_BATCH_VARIABLE = "AUTOLOOP_BATCH_FILE"
+_LONGEST_SHIM = 8192
+_HERE = r"(?:%dp0%|%~dp0)\\"
+# The last line of a shim by npm, pnpm or yarn: an interpreter with its options if any, the target, and `%*`.
+_FORWARDING = re.compile(
+    rf'(?:^|& )[ @]*(?:(?P<program>"%_prog%"|[\w.-]+) +(?P<options>(?:-[\w=.,:-]+ +)*))?'
+    rf'"{_HERE}(?P<target>[^"%]+)" +%\*$',
+    re.MULTILINE,
+)
+_INTERPRETER = re.compile(r'SET "_prog=([\w.-]+)"')
+_SETTING = re.compile(r'^[ @]*SET +"?(?!dp0=|_prog=|PATHEXT=)(\w+)=(.*?)"?$', re.MULTILINE | re.IGNORECASE)
+# What every line of a shim starts with. A file with any other line does more than forward.
+_SHIM_LINE = re.compile(
+    r'[ @]*(?:$|[:)"]|ECHO off$|GOTO start$|SET|EXIT /b$|CALL :find_dp0$|IF (?:EXIST|NOT DEFINED) .*\($|.*%\*$)',
+    re.IGNORECASE,
+)
+
+
+def resolve(
+    argv: Sequence[str], env: Mapping[str, str] | None, folder: Path | None
+) -> tuple[list[str] | str, dict[str, str]]:
+    """The command line and the environment. Names of variables have no letter case on Windows."""
+    variables = {name.upper(): value for name, value in (os.environ if env is None else env).items()}
+    # Nor may the child's own cmd.exe take `node` or `git` from the folder, which may be a stranger's checkout.
+    variables["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
+    program = _found(argv[0], variables, folder)
+    if program.suffix.lower() not in BATCH:
+        return [str(program), *argv[1:]], variables
+    if shim := _unwrap(program, variables):
+        return [*shim[0], *argv[1:]], variables | shim[1]
+    # The path goes by a variable, as cmd.exe does not expand the result of an expansion again.
+    words = " ".join([f'"%{_BATCH_VARIABLE}%"', *(_for_cmd(program, word) for word in argv[1:])])
+    cmd = PureWindowsPath(os.environ["SYSTEMROOT"], "System32", "cmd.exe")
+    return f'"{cmd}" /d /v:off /s /c "{words}"', variables | {_BATCH_VARIABLE: str(program)}
+
+
+def find(name: str, path: str, folder: Path | None = None) -> Path | None:
+    """A bare name is looked for on `path` alone, never in the current folder."""
+    if PureWindowsPath(name).name != name:
+        places = [(folder or Path()).absolute()]
+    else:
+        places = [place for entry in path.split(";") if (place := Path(entry.strip('"'))).is_absolute()]
+    names = [name] if name.lower().endswith(STARTABLE) else [name + suffix for suffix in STARTABLE]
+    candidates = (place / file for place in places for file in names)
+    # Unlike Path.is_file, this passes over a folder on PATH that may not be read.
+    return next(filter(os.path.isfile, candidates), None)
+
+
+def _found(name: str, variables: Mapping[str, str], folder: Path | None = None) -> Path:
+    if program := find(name, variables.get("PATH", ""), folder):
+        return program
+    raise FileNotFoundError(errno.ENOENT, "No such program (.exe, .cmd, .bat or .com)", name)
+
+
+def _unwrap(shim: Path, variables: Mapping[str, str]) -> tuple[list[str], dict[str, str]] | None:
+    """What the shim would start, and the variables that it would set."""
+    with shim.open(encoding="utf-8", errors="replace") as file:
+        text = file.read(_LONGEST_SHIM)
+    line = _FORWARDING.search(text)
+    if not line or len(text) == _LONGEST_SHIM or not all(map(_SHIM_LINE.match, text.splitlines())):
+        return None
+    target = Path(os.path.normpath(shim.parent.joinpath(*line["target"].split("\\"))))
+    settings = {
+        name.upper(): re.sub(r"%(\w+)%", lambda used: variables.get(used[1].upper(), ""), value).rstrip(";")
+        for name, value in _SETTING.findall(text)
+    }
+    if not target.is_file() or any("%~" in value for value in settings.values()):
+        return None
+    if not line["program"]:
+        return ([str(target)], settings) if target.suffix.lower() in (".exe", ".com") else None
+    name = named[1] if (named := _INTERPRETER.search(text)) else line["program"]
+    beside = shim.with_name(f"{name}.exe")
+    interpreter = beside if beside.is_file() else _found(name, variables)
+    if interpreter.suffix.lower() in BATCH:
+        return None
+    return [str(interpreter), *line["options"].split(), str(target)], settings
+
+
+def _for_cmd(program: Path, word: str) -> str:
+    if unsafe := re.search(r'["%!^\x00-\x1f]', word):
+        raise OSError(
+            errno.EINVAL,
+            f"it is a batch file, and cmd.exe would change the {unsafe[0]!r} in an argument; "
+            "name the .exe, or the interpreter and its script, instead",
+            str(program),
+        )
+    if re.fullmatch(r"[\w.:/\\@+-]+", word, re.ASCII):
+        return word
+    # The program at the far end would read a backslash before the closing quote as an escape.
+    return '"' + re.sub(r"(\\+)$", r"\1\1", word) + '"'
