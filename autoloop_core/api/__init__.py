@@ -14,7 +14,7 @@ from ..model.report import Draft
 from ..model.result import Failure, FailureKind, Result, Usage
 from ..text.fitting import fitted, plain
 from ..text.quoting import quoted
-from .agents import Agent, Exit, Turn
+from .agents import Agent, Dialogue, Exit, Turn
 from .context import Context
 from .hooks import API_VERSION, Descriptor, hookimpl
 from .notifiers import Notifier
@@ -34,6 +34,7 @@ __all__ = [
     "Context",
     "Delivery",
     "Descriptor",
+    "Dialogue",
     "Draft",
     "Event",
     "Exit",

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -15,6 +16,16 @@ class Exit(NamedTuple):
     code: int | None  # None where `on_line` ended it
     stdout: str
     stderr: str
+
+
+class Dialogue(Protocol):
+    """A running program, line by line."""
+
+    async def send(self, line: str) -> None:
+        """Write a line to its stdin. The line is dropped if the program has ended."""
+
+    async def receive(self) -> str | Exit:
+        """The next line of its stdout, with secrets masked. After the last, how the program ended."""
 
 
 class Turn(Protocol):
@@ -57,6 +68,12 @@ class Turn(Protocol):
 
         `on_line` gets each line of stdout, and ends the process by returning True. No descendant
         outlives the call. Raises `Unavailable` where the program is missing.
+        """
+
+    def converse(self, argv: Sequence[str], env: Mapping[str, str]) -> AbstractAsyncContextManager[Dialogue]:
+        """Like `execute`, for a program that is talked to. It is sent nothing, not even the prompt.
+
+        It is ended as the block is left and no sooner, so a cancelled run can shield a last exchange.
         """
 
 

@@ -16,13 +16,15 @@ _GUARD_WAIT_SECONDS = guard.GRACE_SECONDS + 3
 
 Sink = Callable[[bytes], Awaitable[None]]
 """Takes whole lines of a stream, several at a time."""
+Input = bytes | Callable[[trio.abc.SendStream], None]
+"""All of stdin, or a function that is handed the open stream."""
 
 
 async def run_guarded(
     argv: Sequence[str],
     folder: Path,
     env: Mapping[str, str],
-    stdin: bytes,
+    stdin: Input,
     sinks: tuple[Sink, Sink],
     on_escape: Callable[[], None] = lambda: None,
 ) -> int:
@@ -51,7 +53,7 @@ async def run_guarded(
                 await _end(process, on_escape)
 
 
-async def _exchange(process: trio.Process, stdin: bytes, sinks: tuple[Sink, Sink]) -> int:
+async def _exchange(process: trio.Process, stdin: Input, sinks: tuple[Sink, Sink]) -> int:
     assert process.stdin and process.stdout and process.stderr
     async with trio.open_nursery() as nursery:
         nursery.start_soon(_feed, process.stdin, stdin)
@@ -62,7 +64,10 @@ async def _exchange(process: trio.Process, stdin: bytes, sinks: tuple[Sink, Sink
     return code
 
 
-async def _feed(stream: trio.abc.SendStream, data: bytes) -> None:
+async def _feed(stream: trio.abc.SendStream, data: Input) -> None:
+    if callable(data):
+        data(stream)
+        return
     with suppress(trio.BrokenResourceError, trio.ClosedResourceError):
         async with stream:
             await stream.send_all(data)

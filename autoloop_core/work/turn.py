@@ -1,17 +1,17 @@
 """The `Turn` that an agent plugin is handed."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, closing, suppress
 from functools import partial
 from pathlib import Path
 
 import trio
 
 from ..actions import finishing
-from ..api import Exit
+from ..api import Dialogue, Exit
 from ..host import environment
 from ..host.context import Services
-from ..host.process import run_guarded
+from ..host.process import Input, run_guarded
 from ..model.errors import Unavailable
 from ..model.ids import run_id
 from ..model.run import Run
@@ -21,6 +21,40 @@ from ..text.terminal import one_line
 from .capture import Capture
 
 _LONGEST_HANDLE = 500
+_UNREAD_LINES = 16
+
+
+class _Dialogue:
+    _stdin: trio.abc.SendStream
+    _exit: Exit
+
+    def __init__(self) -> None:
+        self._connected = trio.Event()
+        # Bounded, so a program that prints faster than it is read waits and fills no memory.
+        self._heard, self._lines = trio.open_memory_channel[str](_UNREAD_LINES)
+
+    def connect(self, stdin: trio.abc.SendStream) -> None:
+        self._stdin = stdin
+        self._connected.set()
+
+    async def hear(self, line: str) -> bool:
+        await self._heard.send(line)
+        return False
+
+    def end(self, ended: Exit) -> None:
+        self._exit = ended
+        self._heard.close()
+
+    async def send(self, line: str) -> None:
+        await self._connected.wait()
+        with suppress(trio.BrokenResourceError, trio.ClosedResourceError):
+            await self._stdin.send_all(f"{line}\n".encode())
+
+    async def receive(self) -> str | Exit:
+        try:
+            return await self._lines.receive()
+        except trio.EndOfChannel:
+            return self._exit
 
 
 class RunTurn:
@@ -62,12 +96,36 @@ class RunTurn:
         env: Mapping[str, str],
         on_line: Callable[[str], Awaitable[bool]] | None = None,
     ) -> Exit:
+        return await self._execute(argv, env, self.prompt.encode(), on_line)
+
+    @asynccontextmanager
+    async def converse(self, argv: Sequence[str], env: Mapping[str, str]) -> AsyncIterator[Dialogue]:
+        dialogue, lifetime = _Dialogue(), trio.CancelScope(shield=True)
+
+        async def run() -> None:
+            with lifetime:
+                dialogue.end(await self._execute(argv, env, dialogue.connect, dialogue.hear))
+
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(run)
+            try:
+                yield dialogue
+            finally:
+                lifetime.cancel()
+
+    async def _execute(
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        stdin: Input,
+        on_line: Callable[[str], Awaitable[bool]] | None,
+    ) -> Exit:
         out, err = Capture(self.run_folder / "stdout.log"), Capture(self.run_folder / "stderr.log")
         full_env, code = {**self.variables, **env, "PWD": str(self.folder)}, None
         with closing(out), closing(err), trio.CancelScope() as scope:
             sinks = (partial(self._take, out, on_line, scope), partial(self._take, err, None, scope))
             escape = partial(end_strays, [self._input])
-            code = await run_guarded(argv, self.folder, full_env, self.prompt.encode(), sinks, escape)
+            code = await run_guarded(argv, self.folder, full_env, stdin, sinks, escape)
         if code == COULD_NOT_START and not out.tail():
             cause = one_line(err.tail(), 300) or f"{argv[0]} exited with code {code}"
             raise Unavailable(f"{cause}; install it, or put it on the daemon's PATH")
