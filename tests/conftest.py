@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -10,6 +11,12 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+HOLDS_HERE = {
+    "posix": sys.platform != "win32",
+    "linux": sys.platform == "linux",
+    "windows": sys.platform == "win32",
+}
 
 
 @pytest.fixture
@@ -26,6 +33,15 @@ def world():
     with made.log:
         yield made
         assert made.verify() == []
+
+
+def pytest_collection_modifyitems(config, items):
+    """A test of another system is left out and not skipped, since nothing could be installed to run it."""
+    foreign = {
+        item for item in items if not all(HOLDS_HERE.get(mark.name, True) for mark in item.iter_markers())
+    }
+    config.hook.pytest_deselected(items=list(foreign))
+    items[:] = [item for item in items if item not in foreign]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -9,6 +9,7 @@ from ..model.errors import BadInput
 from ..model.facts import Noted
 from ..store import backup, loops, runs, threads
 from ..store.log import Log
+from ..system.files import move_all
 from ..system.home import Home
 from ..system.wake import sole_owner
 
@@ -53,15 +54,9 @@ def restore(home: Home, source: Path) -> tuple[Path, bool]:
             if pending:
                 log.append(pausing.pause(None, now, None))
         # Run ids start again from the backup's, so the run folders go with the database that they belong to.
-        for old in (
-            *(Path(f"{home.database}{suffix}") for suffix in ("-wal", "-shm", "")),
-            home.runs,
-            home.loops,
-            home.trees,
-        ):
-            if old.exists():
-                old.rename(kept / old.name)
-        incoming.rename(home.database)
+        database = (Path(f"{home.database}{suffix}") for suffix in ("-wal", "-shm", ""))
+        replaced = [old for old in (*database, home.runs, home.loops, home.trees) if old.exists()]
+        move_all([*((old, kept / old.name) for old in replaced), (incoming, home.database)])
         return kept, pending
 
 

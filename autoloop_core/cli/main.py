@@ -10,6 +10,7 @@ import typer
 
 from ..model.errors import AutoloopError, BadInput, Declined
 from ..model.version import __version__
+from ..system.text import use_utf8
 from ..text.terminal import one_line
 
 # Each command is the function of its name, with a trailing _ where that name is taken.
@@ -89,4 +90,5 @@ def _fail(message: str, code: int) -> int:
 
 
 def main() -> None:
+    use_utf8()
     sys.exit(run(sys.argv[1:]))

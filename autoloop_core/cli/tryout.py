@@ -57,21 +57,23 @@ def try_(
 
 @contextmanager
 def _daemon(home: Home) -> "Iterator[Popen[bytes]]":
-    import subprocess
-
-    from ..system.wake import daemon_is_running
+    from ..system import spawn
+    from ..system.wake import daemon_is_running, terminate
 
     argv, env = [sys.executable, "-P", "-m", "autoloop_core", "serve"], os.environ | home.variables
     with (
         (home.data / "daemon.log").open("wb") as output,
-        subprocess.Popen(argv, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=output) as daemon,
+        spawn.start(argv, env=env, output=output) as daemon,
     ):
         try:
             while not daemon_is_running(home):
                 _pause(home, daemon)
             yield daemon
         finally:
-            daemon.terminate()
+            if daemon_is_running(home):
+                terminate(home, daemon.pid)
+            else:
+                daemon.terminate()
 
 
 def _pause(home: Home, daemon: "Popen[bytes]") -> None:
@@ -98,7 +100,8 @@ def _put_question(now: Session, daemon: "Popen[bytes]", card: "CardView") -> Non
 
     say("2. The agent has asked a question, and exited.\n", bold=True)
     print_card(card)
-    alive = len(psutil.Process(daemon.pid).children(recursive=True))
+    # On Windows our child is a launcher with a hidden console, and the daemon is among its children.
+    alive = len(psutil.Process(now.log.mark("daemon")["pid"]).children(recursive=True))
     say(f"Agent processes alive while the question is open: {alive}\n", "red" if alive else "green")
     answered = False
     with suppress(EOFError):

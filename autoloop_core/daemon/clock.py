@@ -1,7 +1,6 @@
 """What the daemon does by the clock: it notices a saved config and a jump in time, ticks, and prunes."""
 
 import logging
-import shutil
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -13,6 +12,7 @@ from ..host.config import reload
 from ..host.context import Services
 from ..model.errors import AutoloopError, StorageTrouble
 from ..store import configs
+from ..system.files import remove_tree
 from ..work.worktree.tree import Worktree
 from .listener import Listener
 
@@ -68,7 +68,7 @@ async def _prune(services: Services) -> None:
     while True:
         await trio.sleep(GLANCE_SECONDS)
         for folder in keeping.old_run_folders(services.writer.log, services.home):
-            await trio.to_thread.run_sync(partial(shutil.rmtree, folder, ignore_errors=True))
+            await trio.to_thread.run_sync(partial(remove_tree, folder, ignore_errors=True))
         for folder in worktrees.idle(services.writer.log, services.home):
             await _prune_worktree(services, folder)
         await trio.sleep(PRUNE_SECONDS)

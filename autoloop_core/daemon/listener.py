@@ -82,14 +82,16 @@ class Listener:
         self._address = f"http://{host}:{self._bound.getsockname()[1]}"
 
     async def serve(self, listen: Listen) -> None:
-        from hypercorn.config import Config
+        from hypercorn.config import Config, Sockets
         from hypercorn.trio import serve
 
         if self._bound is None:
             self.bind(listen)
         assert self._bound
         config, address = Config(), self._address
-        config.bind, self._bound = [f"fd://{self._bound.detach()}"], None
+        # Hypercorn would set SO_REUSEADDR, with which Windows lets another program take the port.
+        sockets, self._bound = Sockets([], [self._bound], []), None
+        config.create_sockets = lambda: sockets  # type: ignore[method-assign]
         config.backlog, config.graceful_timeout, config.include_server_header = 1024, 1, False
         config.errorlog = logging.getLogger("hypercorn")
         logger.info("listening on %s", address)

@@ -1,8 +1,7 @@
 """The daemon: its start, the tasks that it keeps, and its end."""
 
 import logging
-import os
-import signal
+import sys
 from contextlib import suppress
 
 import trio
@@ -27,6 +26,11 @@ from .listener import Listener
 from .loop_files import keep_loop_files
 from .supervisor import Supervisor
 
+if sys.platform == "win32":
+    from .signals_windows import STOP_SIGNALS, hear_until_stopped, prepare
+else:
+    from .signals_posix import STOP_SIGNALS, hear_until_stopped, prepare
+
 logger = logging.getLogger("autoloop")
 
 
@@ -40,7 +44,7 @@ def serve(home: Home) -> None:
         services = Services(home, Writer(log), plugins, Secrets(home.config.parent))
         listener = Listener(services)
         listener.bind(configs.current(log).http)
-        trio.run(_run, services, listener)
+        trio.run(_run, services, listener, clock=prepare())
 
 
 def _recover(home: Home, log: Log) -> None:
@@ -55,30 +59,16 @@ def _recover(home: Home, log: Log) -> None:
 
 async def _run(services: Services, listener: Listener) -> None:
     writer, dispatcher = services.writer, Dispatcher(services)
-    with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
+    with trio.open_signal_receiver(*STOP_SIGNALS) as signals:
         async with writer.running():
             async with trio.open_nursery() as tasks:
                 tasks.start_soon(dispatcher.run)
                 tasks.start_soon(Supervisor(services, listener).run)
                 tasks.start_soon(keep_loop_files, services)
                 await tasks.start(keep_time, services, listener)
-                tasks.start_soon(_hear_wake_ups, services)
                 logger.info("serving %s", services.home.data)
-                await anext(signals)
+                await hear_until_stopped(services.home, signals, writer.bell.ring)
                 logger.info("stopping")
                 tasks.cancel_scope.cancel()
             with trio.move_on_after(1), suppress(StorageTrouble):
                 await writer.do(health.note, "stopped", {})
-
-
-async def _hear_wake_ups(services: Services) -> None:
-    pipe = wake.listen(services.home)
-    try:
-        while True:
-            # The first ring covers a command that came while nothing was listening yet.
-            services.writer.bell.ring()
-            await trio.lowlevel.wait_readable(pipe)
-            with suppress(BlockingIOError):
-                os.read(pipe, 65536)
-    finally:
-        os.close(pipe)

@@ -1,18 +1,21 @@
-"""Starting a program under the guard. Every child of the daemon starts here."""
+"""Running a program whose descendants end with it. Every child of the daemon starts here."""
 
-import os
-import subprocess
 import sys
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 import trio
 
-from ..system import guard
+from ..system.guard import COULD_NOT_START
+from ..system.spawn import CannotStart
+
+if sys.platform == "win32":
+    from .tree_windows import process_tree
+else:
+    from .tree_posix import process_tree
 
 LONGEST_LINE = 16 << 20
-_GUARD_WAIT_SECONDS = guard.GRACE_SECONDS + 3
 
 Sink = Callable[[bytes], Awaitable[None]]
 """Takes whole lines of a stream, several at a time."""
@@ -32,34 +35,32 @@ async def run_guarded(
 
     `on_escape` runs in a thread where the guard may have missed a descendant.
     """
-    guard_end, lifeline = os.pipe()
-    with open(guard_end, "rb", 0) as theirs, open(lifeline, "wb", 0) as ours:  # noqa: PTH123
-        process = await trio.lowlevel.open_process(
-            [sys.executable, "-I", "-S", guard.__file__, str(guard_end), *argv],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=folder,
-            env=env,
-            pass_fds=[guard_end],
-            start_new_session=True,
-        )
-        theirs.close()
+    async with AsyncExitStack() as streams:
         try:
-            return await _exchange(process, stdin, sinks)
-        finally:
-            with trio.CancelScope(shield=True):
-                ours.close()
-                await _end(process, on_escape)
+            async with process_tree(argv, folder, env, on_escape) as (process, end_tree):
+                for stream in filter(None, (process.stdin, process.stdout, process.stderr)):
+                    streams.push_async_callback(_close, stream)
+                return await _exchange(process, end_tree, stdin, sinks)
+        except CannotStart as error:
+            await sinks[1](f"{error}\n".encode(errors="replace"))
+    return COULD_NOT_START
 
 
-async def _exchange(process: trio.Process, stdin: Input, sinks: tuple[Sink, Sink]) -> int:
+async def _close(stream: trio.abc.AsyncResource) -> None:
+    with trio.CancelScope(shield=True):
+        await stream.aclose()
+
+
+async def _exchange(
+    process: trio.Process, end_tree: Callable[[], None], stdin: Input, sinks: tuple[Sink, Sink]
+) -> int:
     assert process.stdin and process.stdout and process.stderr
     async with trio.open_nursery() as nursery:
         nursery.start_soon(_feed, process.stdin, stdin)
         nursery.start_soon(_pump, process, process.stdout, sinks[0])
         nursery.start_soon(_pump, process, process.stderr, sinks[1])
         code = await process.wait()
+        end_tree()
         await process.stdin.aclose()
     return code
 
@@ -85,14 +86,3 @@ async def _pump(process: trio.Process, stream: trio.abc.ReceiveStream, sink: Sin
             await sink(bytes(pending) + lines + newline)
             pending.clear()
         pending += rest
-
-
-async def _end(process: trio.Process, on_escape: Callable[[], None]) -> None:
-    with trio.move_on_after(_GUARD_WAIT_SECONDS):
-        await process.wait()
-    process.kill()
-    if await process.wait() < 0 or sys.platform != "linux":
-        await trio.to_thread.run_sync(on_escape)
-    for stream in (process.stdin, process.stdout, process.stderr):
-        if stream:
-            await stream.aclose()

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import sys
 from collections import defaultdict
 from collections.abc import Iterable
@@ -11,6 +10,7 @@ from pathlib import Path
 import trio
 
 from ..model.errors import Unavailable
+from ..system.text import split_command
 from .process import run_guarded
 
 KEYRING_SERVICE = "autoloop"
@@ -79,7 +79,7 @@ class Secrets:
         if kind == "file":
             return await trio.to_thread.run_sync(self._from_file, name, abandon_on_cancel=True)
         if kind == "command":
-            return await self._output(shlex.split(name), "run the command by hand to see why")
+            return await self._output(split_command(name), "run the command by hand to see why")
         # A child reads the keyring, which would otherwise add its weight to the daemon for good.
         argv = [sys.executable, "-P", "-m", "keyring", "get", KEYRING_SERVICE, name]
         store = f"keyring set {KEYRING_SERVICE} {name}"

@@ -6,17 +6,18 @@ from contextlib import closing
 from pathlib import Path
 
 from ..model.errors import BadInput
+from ..system import files
 from . import schema
 
 
 def copy(source: Path, target: Path) -> None:
     """A consistent copy, even of a database in use. The target appears whole or not at all."""
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
-    partial.touch(mode=0o600, exist_ok=False)
+    files.create_private(partial)
     try:
         with closing(_existing(source)) as original, closing(sqlite3.connect(partial)) as duplicate:
             original.backup(duplicate)
-        partial.replace(target)
+        files.move(partial, target)
     finally:
         partial.unlink(missing_ok=True)
 

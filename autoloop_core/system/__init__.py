@@ -1,1 +1,1 @@
-"""What differs by operating system: paths, the wake-up and the process guard."""
+"""What differs by operating system: paths, files, the wake-up, and how a child starts and is guarded."""

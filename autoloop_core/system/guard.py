@@ -5,6 +5,7 @@
 The daemon holds the only write end of the pipe LIFELINE, so an end of file on it means that the daemon
 wants the program stopped, or is dead. The guard signals only children that it has not yet reaped, whose ids
 therefore cannot have been reused. On Linux it adopts orphans, so leaving the group is no escape.
+On macOS it ends the child's group, whose id stays taken for as long as it has a member. Windows has no guard.
 This file runs without site-packages, and imports little because every run waits for it: `signal` would
 add a third to its start, only to wrap the numbers of `_signal` in enums.
 """
@@ -18,6 +19,9 @@ import time
 GRACE_SECONDS = 2
 COULD_NOT_START = 127
 PR_SET_CHILD_SUBREAPER = 36
+
+TYPE_CHECKING = False
+assert not TYPE_CHECKING or sys.platform != "win32"
 
 
 def reap(child: int) -> int | None:
@@ -79,6 +83,13 @@ def end_orphans() -> None:
         pass
 
 
+def end_group(child: int) -> None:
+    try:  # noqa: SIM105
+        os.killpg(child, signal.SIGKILL)
+    except OSError:
+        pass
+
+
 def main(lifeline: int, argv: list[str]) -> int:
     os.set_inheritable(lifeline, False)
     if sys.platform == "linux":
@@ -97,7 +108,10 @@ def main(lifeline: int, argv: list[str]) -> int:
         print(f"cannot start {argv[0]}: {error.strerror}", file=sys.stderr)
         return COULD_NOT_START
     code = os.waitstatus_to_exitcode(watch(child, lifeline, signals))
-    end_orphans()
+    if sys.platform == "linux":
+        end_orphans()
+    else:
+        end_group(child)
     return code if code >= 0 else 128 - code
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..model.ids import run_id
+from . import files
 
 
 class Home(NamedTuple):
@@ -26,10 +27,10 @@ class Home(NamedTuple):
         return cls(folders.user_data_path.resolve(), folders.user_config_path.resolve() / "config.toml")
 
     def create(self) -> None:
-        """The folder's mode is the only access control, so it is set even where the folder was there."""
+        """The folder's permissions are the only access control, so they are set even where it was there."""
         self.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if self.data.stat().st_mode & 0o077:
-            self.data.chmod(0o700)
+        if not files.is_private(self.data):
+            files.make_private(self.data)
 
     @property
     def variables(self) -> dict[str, str]:

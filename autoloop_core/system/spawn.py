@@ -6,10 +6,15 @@ The daemon's children go through `host.process`, which adds the guard. Commands 
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 Variables = Mapping[str, str]
+
+
+class CannotStart(OSError):
+    """Windows refused the program. Elsewhere the guard starts, and says so by its exit code."""
 
 
 def arguments(argv: Sequence[str], env: Variables | None, folder: Path | None) -> dict[str, Any]:
@@ -50,10 +55,25 @@ def run(
 
     Raises OSError if it cannot start, and TimeoutError, which is one, once it has been killed for being slow.
     """
-    keywords = arguments(argv, env, folder)
-    try:
-        done = subprocess.run(**keywords, input=stdin, capture_output=True, timeout=timeout, check=False)
-    except subprocess.TimeoutExpired:
-        raise TimeoutError(f"{argv[0]} did not finish within {timeout:g} s") from None
-    out, err = (data.decode(errors="replace").replace("\r\n", "\n") for data in (done.stdout, done.stderr))
-    return subprocess.CompletedProcess(list(argv), done.returncode, out, err)
+    keywords = arguments(argv, env, folder) | dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with ExitStack() as stack:
+        child = _start_within(stack, keywords)
+        try:
+            streams = child.communicate(stdin, timeout)
+        except subprocess.TimeoutExpired:
+            raise TimeoutError(f"{argv[0]} did not finish within {timeout:g} s") from None
+    out, err = (data.decode(errors="replace").replace("\r\n", "\n") for data in streams)
+    return subprocess.CompletedProcess(list(argv), child.returncode, out, err)
+
+
+def _start_within(stack: ExitStack, keywords: dict[str, Any]) -> "subprocess.Popen[bytes]":
+    """The child ends with the stack. On Windows its descendants must too, or its pipes cannot be closed."""
+    if sys.platform == "win32":
+        from .windows import jobs
+
+        keywords["creationflags"] |= jobs.SUSPENDED
+    child = stack.enter_context(subprocess.Popen(**keywords))
+    stack.callback(child.kill)
+    if sys.platform == "win32":
+        stack.enter_context(jobs.Job()).adopt(child.pid)
+    return child

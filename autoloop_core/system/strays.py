@@ -1,6 +1,7 @@
 """Processes of a run that its guard could not end: the guard was killed, or the system adopts no orphans."""
 
 import os
+import sys
 import time
 from collections.abc import Collection
 from contextlib import suppress
@@ -26,6 +27,8 @@ def processes_of(input_files: Collection[Path]) -> "list[psutil.Process]":
 
 def end_strays(input_files: Collection[Path], patience: float = 0) -> None:
     """With `patience`, a guard that is still at work has the time to finish."""
+    if sys.platform == "win32":
+        return  # A job leaves none, and reading other processes' memory alarms virus scanners.
     import psutil
 
     deadline = time.monotonic() + patience

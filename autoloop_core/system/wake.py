@@ -1,8 +1,13 @@
-"""The daemon's lock, and the wake-up: a byte in a named pipe, which carries no data and no authority."""
+"""The daemon's lock, and the wake-up, which carries no data and no authority.
+
+It is a byte in a named pipe, or on Windows a named event.
+"""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from ..model.errors import AutoloopError
 from .home import Home
@@ -24,11 +29,8 @@ def sole_owner(home: Home) -> Iterator[None]:
         lock.release()
 
 
-def listen(home: Home) -> int:
-    """The end that the daemon reads. It is open for writing too, so that it never sees an end of file."""
-    with suppress(FileExistsError):
-        os.mkfifo(home.data / "wake", 0o600)
-    return os.open(home.data / "wake", os.O_RDWR | os.O_NONBLOCK)
+def address(home: Home) -> Path:
+    return home.data / "wake"
 
 
 def wake(home: Home) -> bool:
@@ -40,13 +42,38 @@ def daemon_is_running(home: Home) -> bool:
     return _reach(home, b"")
 
 
-def _reach(home: Home, message: bytes) -> bool:
-    try:
-        pipe = os.open(home.data / "wake", os.O_WRONLY | os.O_NONBLOCK)
-    except OSError:
-        return False
-    # A full pipe holds wake-ups enough.
-    with suppress(BlockingIOError, BrokenPipeError):
-        os.write(pipe, message)
-    os.close(pipe)
-    return True
+if sys.platform == "win32":
+    from .windows import events
+
+    def terminate(home: Home, pid: int) -> None:
+        """Ask the home's daemon to stop in good order. No signal can do that here."""
+        events.reach(address(home), events.STOP, ring=True)
+
+    def _reach(home: Home, message: bytes) -> bool:
+        return events.reach(address(home), events.WAKE, ring=bool(message))
+
+else:
+
+    def terminate(home: Home, pid: int) -> None:
+        """Ask the home's daemon, which is the process `pid`, to stop in good order."""
+        import signal
+
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGTERM)
+
+    def listen(home: Home) -> int:
+        """The end that the daemon reads. It is open for writing too, so that it never sees an end of file."""
+        with suppress(FileExistsError):
+            os.mkfifo(address(home), 0o600)
+        return os.open(address(home), os.O_RDWR | os.O_NONBLOCK)
+
+    def _reach(home: Home, message: bytes) -> bool:
+        try:
+            pipe = os.open(address(home), os.O_WRONLY | os.O_NONBLOCK)
+        except OSError:
+            return False
+        # A full pipe holds wake-ups enough.
+        with suppress(BlockingIOError, BrokenPipeError):
+            os.write(pipe, message)
+        os.close(pipe)
+        return True

@@ -1,7 +1,6 @@
 """The file through which outside text reaches an agent, and the only way that it does."""
 
 import json
-import shutil
 from typing import Any
 
 import trio
@@ -12,6 +11,7 @@ from ..model.errors import Damaged
 from ..model.ids import event_id, run_id
 from ..model.run import Run
 from ..store import events
+from ..system.files import remove_tree
 
 _dump = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -19,7 +19,7 @@ _dump = json.JSONEncoder(ensure_ascii=False).encode
 async def write_input(services: Services, run: Run, more: dict[str, Any]) -> None:
     """Events go in one at a time and one to a line, so memory does not grow with their number."""
     spec, path = run.spec, services.home.input_file(run.id)
-    shutil.rmtree(path.parent, ignore_errors=True)
+    remove_tree(path.parent, ignore_errors=True)
     path.parent.mkdir(parents=True)
     answer = spec.answer and {
         "title": spec.answer.title,

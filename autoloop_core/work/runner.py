@@ -10,6 +10,7 @@ import trio
 from ..actions import health, job_views
 from ..api import Agent
 from ..api.settings import is_secret_reference
+from ..host import environment
 from ..host.context import Services
 from ..host.plugins import describe
 from ..model.config import Rule
@@ -78,7 +79,7 @@ async def ready_for(services: Services, rule: Rule) -> dict[str, str]:
 
 async def _env_of(services: Services, rule: Rule) -> dict[str, str]:
     return {
-        name: await services.secrets.get(value) if is_secret_reference(value) else value
+        environment.spelled(name): await services.secrets.get(value) if is_secret_reference(value) else value
         for name, value in rule.env.items()
     }
 

@@ -5,10 +5,10 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
-from autoloop_core.api import Access, Turn
+from autoloop_core.api import Access, BadInput, Turn
 
 from .claude_login import find_login
 from .claude_output import ClaudeOutput
@@ -22,6 +22,7 @@ READ_TOOLS = ["Read", "Grep", "Glob"]
 EDIT_TOOLS = ["Edit", "Write", "NotebookEdit"]
 WEB_TOOLS = ["WebFetch", "WebSearch"]
 ALL_TOOLS = ["Bash", *READ_TOOLS, *EDIT_TOOLS, *WEB_TOOLS, "Agent", "Skill", "ToolSearch"]
+WINDOWS_TOOLS = ["PowerShell"]  # the shell where Git Bash is missing
 SANDBOX_PACKAGES = {"bwrap": "bubblewrap", "socat": "socat"}
 # Six retries ride out about half a minute of trouble; the default waits for three.
 DEFAULTS = {"CLAUDE_CODE_MAX_RETRIES": "6", "DISABLE_AUTOUPDATER": "1"}
@@ -52,9 +53,18 @@ def confined_tools(turn: Turn) -> list[str]:
     ]
 
 
+def as_matched(path: PurePath) -> str:
+    """On Windows, Claude Code matches C:\\Users as /c/Users. A rule in another form would deny nothing."""
+    if not path.drive:
+        return path.as_posix()
+    if not re.fullmatch("[A-Za-z]:", path.drive):
+        raise BadInput(f"Claude Code's rules cannot name {path}; use a folder on a local drive")
+    return f"/{path.drive[0].lower()}{path.as_posix()[2:]}"
+
+
 def rules(tool: str, paths: Iterable[Path]) -> list[str]:
     """Rules are gitignore patterns, in which // starts an absolute path."""
-    escaped = {path: re.sub(r"[][*?\\]", r"\\\g<0>", path.as_posix()) for path in paths}
+    escaped = {path: re.sub(r"[][*?\\]", r"\\\g<0>", as_matched(path)) for path in paths}
     return [f"{tool}(/{text}{'/**' if path.is_dir() else ''})" for path, text in escaped.items()]
 
 
@@ -91,8 +101,8 @@ def sandbox(view: View, access: Access, login_names: Iterable[str]) -> dict[str,
 
 def confined(turn: Turn, env: dict[str, str], login: Login) -> list[str]:
     """No settings file of the person's is loaded, since their lists would be merged into these."""
-    view = view_of(turn, env["PATH"], login.home)
     tools = confined_tools(turn)
+    view = view_of(turn, env["PATH"] if "Bash" in tools else "", login.home)
     # A file that the agent may not read, and not argv: a key helper's command line can hold a secret.
     settings_file = real(turn.run_folder) / "claude-settings.json"
     settings = login.settings | {
@@ -110,7 +120,7 @@ def confined(turn: Turn, env: dict[str, str], login: Login) -> list[str]:
 
 def unconfined() -> list[str]:
     """Every tool is allowed by name, since bypassPermissions is refused to root."""
-    tools = ",".join(ALL_TOOLS)
+    tools = ",".join(ALL_TOOLS + (WINDOWS_TOOLS if sys.platform == "win32" else []))
     return [
         *("--setting-sources", "user", "--settings", json.dumps({"sandbox": {"enabled": False}})),
         *("--permission-mode", "acceptEdits", "--tools", tools, "--allowedTools", tools),

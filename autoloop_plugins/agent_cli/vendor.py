@@ -1,6 +1,7 @@
 """What every vendor's CLI has in common: its settings, its environment and the course of a run."""
 
 import os
+import sys
 from abc import abstractmethod
 from collections.abc import Callable
 from pathlib import Path
@@ -42,7 +43,8 @@ def expand_home(program: str) -> str:
 
 def agent_home(turn: Turn, variable: str, default: str) -> Path:
     env = {**turn.inherited(variable), **turn.variables}
-    return Path(env.get(variable) or Path(env.get("HOME") or Path.home(), default))
+    user = env.get("USERPROFILE" if sys.platform == "win32" else "HOME")
+    return Path(env.get(variable) or Path(user or Path.home(), default))
 
 
 def read_user_settings(path: Path, parse: Callable[[str], Any]) -> dict[str, Any]:

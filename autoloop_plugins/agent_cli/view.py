@@ -37,7 +37,8 @@ def search_path(value: str) -> list[Path]:
     A relative entry would let the workdir supply programs that the CLI runs outside its sandbox.
     """
     entries = [real(entry) for entry in value.split(os.pathsep) if Path(entry).is_absolute()]
-    return [entry for entry in dict.fromkeys(entries) if os.access(entry, os.R_OK) and entry.is_dir()]
+    # On Windows `access` agrees to anything, and Path.is_dir raises for a folder that is closed to us.
+    return [entry for entry in filter(os.path.isdir, dict.fromkeys(entries)) if os.access(entry, os.R_OK)]
 
 
 def carved(place: Path, hidden: Sequence[Path]) -> Iterator[Path]:
@@ -46,7 +47,8 @@ def carved(place: Path, hidden: Sequence[Path]) -> Iterator[Path]:
         yield place
     elif place not in hidden:
         for part in place.iterdir():
-            if not part.is_symlink():
+            # Windows does not call a junction a link, and a home is full of them.
+            if not part.is_symlink() and real(part) == part:
                 yield from carved(part, hidden)
 
 

@@ -10,6 +10,8 @@ import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from tests.support.systems import SYSTEM_PATH, WINDOWS, variables_of
+
 AUTOLOOP = [sys.executable, "-P", "-m", "autoloop_core"]
 STUB = Path(__file__).with_name("stub_agent.py")
 TOKEN = "token-for-tests"
@@ -52,8 +54,8 @@ class TestHome:
         self.path.mkdir(parents=True)
         self.calls_folder.mkdir()
         self.env = {
-            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}",
-            "HOME": str(self.user),
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{SYSTEM_PATH}",
+            **variables_of(self.user),
             "LANG": "C.UTF-8",
             "AUTOLOOP_HOME": str(self.path),
             "ALERTS_TOKEN": TOKEN,
@@ -108,11 +110,21 @@ class TestHome:
 
     def stop(self, how=signal.SIGTERM):
         daemon, self.daemon = self.daemon, None
-        daemon.send_signal(how)
+        if WINDOWS:
+            from autoloop_core.system.home import Home
+            from autoloop_core.system.wake import terminate
+
+            terminate(Home.at(self.path), daemon.pid)
+        else:
+            daemon.send_signal(how)
         return daemon.wait(20)
 
     def kill(self):
-        self.stop(signal.SIGKILL)
+        daemon, self.daemon = self.daemon, None
+        daemon.kill()
+        daemon.wait(20)
+        # On Windows that was a launcher, which the daemon follows in a moment.
+        wait_for(lambda: not WINDOWS or not self.view("status")["daemon"]["running"])
 
     def close(self):
         if self.daemon:

@@ -13,11 +13,11 @@ import time
 from pathlib import Path
 
 given = json.loads(Path(os.environ["AUTOLOOP_INPUT"]).read_text("utf-8"))
-call = {"prompt": sys.stdin.read(), "argv": sys.argv, "env": dict(os.environ), "input": given}
+call = {"prompt": sys.stdin.buffer.read().decode(), "argv": sys.argv, "env": dict(os.environ), "input": given}
 calls = Path(sys.argv[1])
 partial = calls / f"{given['run']}.partial"
 partial.write_text(json.dumps(call | {"pid": os.getpid(), "cwd": str(Path.cwd())}))
-partial.rename(partial.with_suffix(".json"))
+partial.replace(partial.with_suffix(".json"))
 
 script = calls / "script.json"
 step = json.loads(script.read_text()) if script.exists() else given["events"][0]["data"] or {}
@@ -27,5 +27,6 @@ time.sleep(step.get("sleep", 0))
 if "usage" in step:
     Path(os.environ["AUTOLOOP_USAGE"]).write_text(json.dumps(step["usage"]))
 report = step.get("report", {"outcome": "done", "summary": "It is done."})
+sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
 print(step.get("say", f"```autoloop\n{json.dumps(report)}\n```"), end="")
 sys.exit(step.get("exit", 0))

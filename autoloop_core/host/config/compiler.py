@@ -1,5 +1,6 @@
 """From the file to plain values, with every reference in it checked."""
 
+import re
 import tomllib
 from typing import NamedTuple
 
@@ -46,7 +47,9 @@ def _parse(home: Home, content: bytes) -> ConfigFile:
     except UnicodeDecodeError:
         raise BadInput("it is not UTF-8; save it as UTF-8") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInput(f"it is not valid TOML: {error}; mend that place") from None
+        backslash = re.search(r"Unescaped '\\'|Invalid hex value", str(error))
+        fix = "put a text that holds backslashes in 'single quotes'" if backslash else "mend that place"
+        raise BadInput(f"it is not valid TOML: {error}; {fix}") from None
     with at():
         refuse_unknown_keys(data, list(ConfigFile.model_fields))
         return ConfigFile(**data)

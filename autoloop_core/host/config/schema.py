@@ -1,7 +1,6 @@
 """The shape of config.toml."""
 
 import re
-import shlex
 from typing import Annotated, Any, Literal
 from unicodedata import normalize
 
@@ -12,6 +11,8 @@ from ...api.settings import Duration, Settings, is_secret_reference, listed
 from ...decide.loops import address_check
 from ...model.config import Check, Permissions, Tell
 from ...model.errors import BadInput
+from ...system.files import is_portable_name
+from ...system.text import split_command
 from ..environment import looks_secret
 
 
@@ -25,9 +26,20 @@ def _name(name: str) -> str:
     return name
 
 
+def _folder_names(rules: dict[str, Any]) -> dict[str, Any]:
+    """A rule's name is also its folder's, and one file must mean the same on every system."""
+    seen: dict[str, str] = {}
+    for name in rules:
+        if not is_portable_name(name):
+            raise ValueError(f"`{name}` cannot be a folder's name on Windows; rename the rule")
+        if (twin := seen.setdefault(normalize("NFC", name).casefold(), name)) != name:
+            raise ValueError(f"`{twin}` and `{name}` would share a folder on Windows and macOS; rename one")
+    return rules
+
+
 def _variables(env: dict[str, str]) -> dict[str, str]:
     for name, value in env.items():
-        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) or name.startswith("AUTOLOOP_"):
+        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) or name.upper().startswith("AUTOLOOP_"):
             raise ValueError(f"`{name}` cannot be set; use letters, digits and _, and no AUTOLOOP_ prefix")
         if looks_secret(name) and not is_secret_reference(value):
             raise ValueError(f"{name} looks secret; use keyring:NAME, env:NAME, file:PATH or command:ARGS")
@@ -92,7 +104,7 @@ def _check(value: Any) -> Check:
 
 
 def _command(value: Any, otherwise: str = "") -> tuple[str, ...]:
-    argv = shlex.split(value) if isinstance(value, str) else value
+    argv = split_command(value) if isinstance(value, str) else value
     if not (
         isinstance(argv, list) and argv and all(isinstance(part, str) and "\0" not in part for part in argv)
     ):
@@ -151,7 +163,7 @@ class ConfigFile(BaseSettings):
     agents: dict[Name, InstanceTable] = Field(default_factory=dict)
     sources: dict[Name, InstanceTable] = Field(default_factory=dict)
     notifiers: dict[Name, InstanceTable] = Field(default_factory=dict)
-    rules: dict[Name, RuleTable] = Field(default_factory=dict)
+    rules: Annotated[dict[Name, RuleTable], AfterValidator(_folder_names)] = Field(default_factory=dict)
     loops: LoopsTable = Field(default_factory=LoopsTable)
 
     @classmethod

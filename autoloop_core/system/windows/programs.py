@@ -23,9 +23,10 @@ _FORWARDING = re.compile(
 )
 _INTERPRETER = re.compile(r'SET "_prog=([\w.-]+)"')
 _SETTING = re.compile(r'^[ @]*SET +"?(?!dp0=|_prog=|PATHEXT=)(\w+)=(.*?)"?$', re.MULTILINE | re.IGNORECASE)
-# What every line of a shim starts with. A file with any other line does more than forward.
+# The lines that a shim is made of. A file with any other line does more than forward.
 _SHIM_LINE = re.compile(
-    r'[ @]*(?:$|[:)"]|ECHO off$|GOTO start$|SET|EXIT /b$|CALL :find_dp0$|IF (?:EXIST|NOT DEFINED) .*\($|.*%\*$)',
+    r"[ @]*(?:|:\w+|\)(?: ELSE \()?|ECHO off|GOTO start|SETLOCAL|SET [^/].*|EXIT /b|CALL :find_dp0"
+    r"|IF (?:EXIST|NOT DEFINED) .*\(|.*%\*)",
     re.IGNORECASE,
 )
 
@@ -35,8 +36,10 @@ def resolve(
 ) -> tuple[list[str] | str, dict[str, str]]:
     """The command line and the environment. Names of variables have no letter case on Windows."""
     variables = {name.upper(): value for name, value in (os.environ if env is None else env).items()}
-    # Nor may the child's own cmd.exe take `node` or `git` from the folder, which may be a stranger's checkout.
+    # The folder may be a stranger's checkout, so the child must not take `node` or `git` from it either.
     variables["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
+    # We read and write UTF-8, where a Python child would use the legacy code page for its pipes.
+    variables.setdefault("PYTHONIOENCODING", "utf-8")
     program = _found(argv[0], variables, folder)
     if program.suffix.lower() not in BATCH:
         return [str(program), *argv[1:]], variables
@@ -71,7 +74,7 @@ def _unwrap(shim: Path, variables: Mapping[str, str]) -> tuple[list[str], dict[s
     with shim.open(encoding="utf-8", errors="replace") as file:
         text = file.read(_LONGEST_SHIM)
     line = _FORWARDING.search(text)
-    if not line or len(text) == _LONGEST_SHIM or not all(map(_SHIM_LINE.match, text.splitlines())):
+    if not line or len(text) == _LONGEST_SHIM or not all(map(_SHIM_LINE.fullmatch, text.splitlines())):
         return None
     target = Path(os.path.normpath(shim.parent.joinpath(*line["target"].split("\\"))))
     settings = {

@@ -1,6 +1,7 @@
 """Running git with no settings but ours."""
 
 import os
+import sys
 from base64 import b64encode
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,7 +16,6 @@ from ...text.terminal import one_line
 
 # Worktrees borrow the store's objects, so none is ever collected.
 _SETTINGS = {
-    "core.hooksPath": os.devnull,
     "core.fsmonitor": "false",
     "core.fsync": "committed",
     "gc.auto": "0",
@@ -26,7 +26,10 @@ _SETTINGS = {
     "http.lowSpeedTime": "60",
 }
 # The person's own settings could name a filter, which an agent's .gitattributes would then call.
-_ALONE = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_TERMINAL_PROMPT": "0"}
+# Git knows this name for nothing on Windows too, where some builds refuse `nul`.
+_ALONE = {"GIT_CONFIG_GLOBAL": "/dev/null", "GIT_CONFIG_NOSYSTEM": "1", "GIT_TERMINAL_PROMPT": "0"}
+# As os.fsdecode, which on Windows would refuse a file that is not UTF-8.
+_AS_PATHS = (sys.getfilesystemencoding(), "surrogateescape")
 _FOR_GOOD = ("rejected]", "error: 403", "couldn't find remote ref", "not our ref", "' not found")
 
 
@@ -63,12 +66,25 @@ class Git(NamedTuple):
     async def _run(
         self, arguments: tuple[str, ...], settings: Mapping[str, str], stdin: str, env: Mapping[str, str]
     ) -> tuple[int, str, str]:
+        # Nothing can lie under a file, so there are no hooks.
+        core = {"hooksPath": str(self.store / "HEAD")} | file_system(self.store)
+        settings = {**settings, **{f"core.{key}": value for key, value in core.items()}}
         places = {"GIT_DIR": self.store, "GIT_WORK_TREE": self.folder, "GIT_INDEX_FILE": self.index_file}
         given = {**_ALONE, **env, "GIT_CONFIG_COUNT": str(len(settings))}
         given |= {name: str(path) for name, path in places.items()}
         for number, (key, value) in enumerate(settings.items()):
             given |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         return await run_git(arguments, self.folder, given, stdin)
+
+
+def file_system(store: Path) -> dict[str, str]:
+    """The `core` settings that `git init` finds by trying. Without them a script loses its mode."""
+    found = {"ignoreCase": "true"} if (store / "head").exists() else {}
+    if sys.platform == "win32":
+        found |= {"fileMode": "false", "symlinks": "false", "longPaths": "true"}
+    elif sys.platform == "darwin":
+        found |= {"precomposeUnicode": "true"}
+    return found
 
 
 async def run_git(
@@ -78,10 +94,10 @@ async def run_git(
     # A relative entry would let the worktree supply git itself.
     search = [entry for entry in os.get_exec_path(given) if Path(entry).is_absolute()]
     given["PATH"] = os.pathsep.join(search)
-    code, out, err = await captured(("git", *arguments), folder, given, os.fsencode(stdin))
+    code, out, err = await captured(("git", *arguments), folder, given, stdin.encode(*_AS_PATHS))
     if code == COULD_NOT_START:
         raise BadInput("worktrees need git; install it, or set worktree = false")
-    return code, os.fsdecode(out), err.decode(errors="replace")
+    return code, out.decode(*_AS_PATHS), err.decode(errors="replace")
 
 
 async def captured(
@@ -104,4 +120,4 @@ def lay_out(folder: Path, files: Mapping[str, str]) -> None:
         (folder / name).mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text + "\n", "utf-8")
+        (folder / name).write_text(text + "\n", "utf-8", newline="\n")

@@ -1,7 +1,6 @@
 """Making a thread's worktree, and bringing it up to date before a run."""
 
 import re
-import shutil
 from collections.abc import Callable, Sequence
 from hashlib import sha256
 from pathlib import Path
@@ -13,6 +12,7 @@ from ...api import Checkout
 from ...host import environment
 from ...model.config import Rule
 from ...model.errors import BadInput
+from ...system.files import remove_tree
 from ...text.terminal import one_line
 from . import contents
 from .git import captured, lay_out, run_git
@@ -68,7 +68,7 @@ async def _empty(folder: Path, rule: Rule, checkout: Checkout, steering: Sequenc
     if not (tree.git.store / "HEAD").exists():
         lay_out(tree.git.store, {"HEAD": "ref: refs/heads/none"})
     tree.save()
-    await trio.to_thread.run_sync(lambda: shutil.rmtree(folder, ignore_errors=True))
+    await trio.to_thread.run_sync(lambda: remove_tree(folder, ignore_errors=True))
     tree.git.index_file.unlink(missing_ok=True)
     folder.mkdir()
     return tree

@@ -13,8 +13,9 @@ import trio
 from ...api import Checkout
 from ...model import codec
 from ...model.errors import BadInput
+from ...system.files import move, remove_tree
 from . import contents
-from .git import Git, lay_out
+from .git import Git, file_system, lay_out
 
 
 class State(NamedTuple):
@@ -63,7 +64,7 @@ class Worktree:
             file.write(codec.dump(self.state))
             file.flush()
             os.fsync(file.fileno())
-        path.replace(_own(self.folder, "json"))
+        move(path, _own(self.folder, "json"))
 
     @property
     def objects(self) -> Path:
@@ -84,12 +85,13 @@ class Worktree:
         if state.view != await self.git("rev-parse", f"{head}^{{tree}}"):
             head = await self._commit(state.view, "Use the base's agent settings and instructions")
         self._retire_git()
+        core = {"logAllRefUpdates": "true"} | file_system(self.git.store)
         files = {
             "HEAD": f"ref: refs/heads/{state.branch}",
             f"refs/heads/{state.branch}": head,
             "refs/heads/base": state.base,
-            "objects/info/alternates": os.path.relpath(self.objects, own / "objects"),
-            "config": "[core]\n\tlogAllRefUpdates = true",
+            "objects/info/alternates": Path(os.path.relpath(self.objects, own / "objects")).as_posix(),
+            "config": "\n\t".join(["[core]", *(f"{key} = {value}" for key, value in core.items())]),
         }
         lay_out(own, files)
         shutil.copy2(self.git.index_file, own / "index")
@@ -106,9 +108,10 @@ class Worktree:
             kept.mkdir(exist_ok=True)
             aside = Path(mkdtemp(prefix=f"{self.folder.name}.", dir=kept))
             # At the same depth, so that it still finds the store's objects.
-            own.replace(aside)
+            aside.rmdir()
+            move(own, aside)
         elif own.exists():
-            shutil.rmtree(own)
+            remove_tree(own)
 
     async def commit(self, title: str, body: str) -> str:
         """Put the changed files on the tip, as one commit, and give the tip."""
@@ -154,11 +157,11 @@ class Worktree:
         if await self.holds_work() or not still_idle():
             return
         self._retire_git()
-        doomed = mkdtemp(dir=self.git.store)
-        self.folder.replace(doomed)
+        doomed = Path(mkdtemp(dir=self.git.store))
+        move(self.folder, doomed / "tree")
         for suffix in ("json", "index"):
             _own(self.folder, suffix).unlink()
-        await trio.to_thread.run_sync(partial(shutil.rmtree, doomed, ignore_errors=True))
+        await trio.to_thread.run_sync(partial(remove_tree, doomed, ignore_errors=True))
 
 
 def _own(folder: Path, suffix: str) -> Path:
