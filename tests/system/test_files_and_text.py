@@ -47,9 +47,9 @@ def test_a_command_is_split_as_the_system_would_expect():
 
 
 def test_pipes_are_utf8_whatever_the_code_page(home):
-    home.configure_stub()
+    home.configure('agent = "demo"\ntimezone = "UTC"')
     home.env["PYTHONIOENCODING"] = "cp932"
-    plan = home.run("loop", "every hour 检查 staging", stdin="\ufeffy" + os.linesep).stdout
-    assert "检查 staging" in plan
+    plan = home.run("loop", "每小时检查这里的日志", stdin="\ufeffy" + os.linesep).stdout
+    assert "检查这里的日志" in plan
     assert "j1" in home.run("job", "list").stdout
     assert "这里" in home.refused("restore", "这里.db")

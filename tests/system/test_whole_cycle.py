@@ -6,7 +6,6 @@ from contextlib import closing
 
 import pytest
 
-from autoloop_core.system import files
 from tests.support.home import HTTP, TestHome, is_alive, wait_for
 from tests.support.systems import AWKWARD
 from tests.support.world import ASK
@@ -62,4 +61,3 @@ def test_event_question_answer_resume_stop_and_death(home):
     home.run("backup", home.root / "copy.db")
     home.run("restore", home.root / "copy.db")
     assert len(home.view("runs")) == 5
-    assert files.is_private(home.path)

@@ -84,17 +84,22 @@ def test_a_shim_of_a_native_program_leads_to_it(folder, env):
 
 
 async def test_another_batch_file_gets_only_what_cmd_leaves_alone(folder, env):
-    (folder / "bin/own.bat").write_text("@if 1==2 exit 1\n@python -S stub.py %*\n")
+    plain = folder.with_name("测试 & 100%")
+    plain.mkdir()
+    env["Path"] += f";{plain}"
+    for path in (plain / "own.bat", folder / "bin/between-percents.bat"):
+        path.write_text("@if 1==2 exit 1\n@python -S stub.py %*\n")
     arguments = ["ci", "a b", "x&y|z>w", "k=v,(1)", "", "C:\\a b\\"]
     code, out, err = await captured(("own", *arguments), folder, env)
     assert (code, json.loads(out)[0]) == (0, arguments), err
-    for unsafe in ("%PATH%", '"', "a\nb", "!a!"):
-        code, out, err = await captured(("own", unsafe), folder, env)
+    for argv in [("own", word) for word in ("%PATH%", '"', "a\nb", "!a!")] + [("between-percents",)]:
+        code, out, err = await captured(argv, folder, env)
         assert (code, out) == (127, b"")
         assert b"cmd.exe would change" in err
 
 
-def test_a_bare_name_is_never_taken_from_the_folder(folder, env, monkeypatch):
+def test_a_bare_name_is_never_taken_from_the_folder(tmp_path, env, monkeypatch):
+    folder = tmp_path
     (folder / "planted.cmd").write_text("@echo ran")
     monkeypatch.chdir(folder)
     with pytest.raises(FileNotFoundError):

@@ -12,7 +12,6 @@ from pathlib import Path, PureWindowsPath
 
 BATCH = (".bat", ".cmd")
 STARTABLE = (".com", ".exe", *BATCH)
-_BATCH_VARIABLE = "AUTOLOOP_BATCH_FILE"
 _LONGEST_SHIM = 8192
 _HERE = r"(?:%dp0%|%~dp0)\\"
 # The last line of a shim by npm, pnpm or yarn: an interpreter with its options if any, the target, and `%*`.
@@ -45,10 +44,11 @@ def resolve(
         return [str(program), *argv[1:]], variables
     if shim := _unwrap(program, variables):
         return [*shim[0], *argv[1:]], variables | shim[1]
-    # The path goes by a variable, as cmd.exe does not expand the result of an expansion again.
-    words = " ".join([f'"%{_BATCH_VARIABLE}%"', *(_for_cmd(program, word) for word in argv[1:])])
+    if str(program).count("%") > 1:
+        raise _refusal(program, "%", "its path")
+    words = " ".join([f'"{program}"', *(_for_cmd(program, word) for word in argv[1:])])
     cmd = PureWindowsPath(os.environ["SYSTEMROOT"], "System32", "cmd.exe")
-    return f'"{cmd}" /d /v:off /s /c "{words}"', variables | {_BATCH_VARIABLE: str(program)}
+    return f'"{cmd}" /d /v:off /s /c "{words}"', variables
 
 
 def find(name: str, path: str, folder: Path | None = None) -> Path | None:
@@ -95,13 +95,13 @@ def _unwrap(shim: Path, variables: Mapping[str, str]) -> tuple[list[str], dict[s
 
 def _for_cmd(program: Path, word: str) -> str:
     if unsafe := re.search(r'["%!^\x00-\x1f]', word):
-        raise OSError(
-            errno.EINVAL,
-            f"it is a batch file, and cmd.exe would change the {unsafe[0]!r} in an argument; "
-            "name the .exe, or the interpreter and its script, instead",
-            str(program),
-        )
+        raise _refusal(program, unsafe[0], "an argument")
     if re.fullmatch(r"[\w.:/\\@+-]+", word, re.ASCII):
         return word
     # The program at the far end would read a backslash before the closing quote as an escape.
     return '"' + re.sub(r"(\\+)$", r"\1\1", word) + '"'
+
+
+def _refusal(program: Path, mark: str, place: str) -> OSError:
+    cause = f"it is a batch file, and cmd.exe would change the {mark!r} in {place}"
+    return OSError(errno.EINVAL, f"{cause}; name the .exe, or the interpreter and its script", str(program))
