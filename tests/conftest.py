@@ -1,5 +1,6 @@
 import os
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +18,8 @@ HOLDS_HERE = {
     "linux": sys.platform == "linux",
     "windows": sys.platform == "win32",
 }
+# These drive a shell, a sandbox or git's own server throughout.
+POSIX_FOLDERS = [Path(__file__).with_name(name) for name in ("forges", "real")]
 
 
 @pytest.fixture
@@ -33,6 +36,11 @@ def world():
     with made.log:
         yield made
         assert made.verify() == []
+
+
+def pytest_itemcollected(item):
+    if item.path.parent in POSIX_FOLDERS:
+        item.add_marker("posix")
 
 
 def pytest_collection_modifyitems(config, items):

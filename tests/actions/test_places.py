@@ -9,6 +9,7 @@ from autoloop_core.model.event import Place, Sighting, Standing
 from autoloop_core.model.outbox import Sent
 from autoloop_core.store import configs, outbox
 from tests.support.steps import DRAFT
+from tests.support.systems import native
 from tests.support.world import DAY, rule
 
 TREE = Tree("/code")
@@ -174,12 +175,15 @@ def test_worktree_runs_of_one_rule_go_side_by_side_and_keep_their_folder(world):
     see(world)
     see(world, "a/b!1")
     first, second = world.look()
-    assert [run.spec.rule.folder for run in (first, second)] == ["/home/trees/fix-1", "/home/trees/fix-2"]
+    assert [run.spec.rule.folder for run in (first, second)] == [
+        native("/home/trees/fix-1"),
+        native("/home/trees/fix-2"),
+    ]
     card = world.ask(first)
     configure(world, FIX._replace(worktree=None))
     world.answer(card, 1)
     resumed = world.start().spec.rule
-    assert (resumed.folder, resumed.worktree) == ("/home/trees/fix-1", TREE)
+    assert (resumed.folder, resumed.worktree) == (native("/home/trees/fix-1"), TREE)
 
 
 def test_a_run_is_offered_only_the_replies_that_can_be_made(world):

@@ -8,6 +8,7 @@ from autoloop_core.model.errors import BadInput
 from autoloop_core.store import events
 from autoloop_core.system.home import Home
 from autoloop_core.text.prompts import prompt
+from tests.support.systems import native
 from tests.support.world import ASK, DAY, HOUR, MINUTE, START, rule
 
 GITHUB = rule("github", folder="", access=Access("read", True), env={"GH_TOKEN": "env:T"})
@@ -120,7 +121,7 @@ def test_a_blocked_loop_is_offered_the_profiles_and_runs_again_with_one(world):
     assert (card.options, card.text.splitlines()[0]) == (("Use the profile github",), "gh has no token (1)")
     world.answer(card, 1)
     run = world.start()
-    assert (run.spec.rule.env, run.spec.rule.folder) == (GITHUB.env, "/home/work/j1")
+    assert (run.spec.rule.env, run.spec.rule.folder) == (GITHUB.env, native("/home/work/j1"))
     world.report(run, "blocked", summary="Still no.")
     assert [card.kind for card in world.cards()] == ["notice"]
 
@@ -306,7 +307,7 @@ def test_a_tracker_hands_out_reading_and_judges_the_results(world, tmp_path):
     assert (world.job()["rounds"], world.status()["spend"]["today"]["runs"]) == (1, 8)
     job_views.write_files(world.log, Home.at(tmp_path), ["j1"])
     assert "read @a\n\nA is fast." in (tmp_path / "loops/findings/j1/r2.md").read_text()
-    assert "/home/loops/findings/j1" in judge.spec.rule.access.readable
+    assert native("/home/loops/findings/j1") in judge.spec.rule.access.readable
 
 
 def test_a_tracker_rolls_over_sleeps_and_wakes_even_without_its_conversation(world):

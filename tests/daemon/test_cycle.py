@@ -5,6 +5,7 @@ import stat
 import sys
 
 import psutil
+import pytest
 
 from tests.support.home import AUTOLOOP, HTTP, wait_for
 from tests.support.world import ASK
@@ -35,6 +36,7 @@ def test_a_question_holds_no_process_and_outlives_the_daemon(home):
     assert home.json("verify")["ok"]
 
 
+@pytest.mark.posix
 def test_there_is_one_daemon_and_its_home_is_private(home):
     home.configure_stub()
     home.start()
@@ -96,6 +98,7 @@ def test_a_run_emits_as_itself_and_cannot_speak_for_the_person(home):
     assert "ran as r1 under the rule work" in home.run("why", "r2").stdout
 
 
+@pytest.mark.posix
 def test_a_missing_program_holds_the_work_until_it_is_there(home):
     program = home.root / "agent"
     home.configure_stub()

@@ -11,6 +11,9 @@ import pytest
 from tests.support.home import is_alive, wait_for
 from tests.support.world import ASK
 
+# Only Linux hands the guard its orphans. tests/system has what holds everywhere.
+pytestmark = pytest.mark.linux
+
 # Each child ignores SIGTERM and keeps the pipes. One stays, one leaves the group, and one is orphaned
 # in a session of its own with an empty environment.
 TREE = """
@@ -57,9 +60,9 @@ def test_stopping_ends_the_tree(home, command):
     assert [run["state"] for run in home.json("runs")] == ["stopped"]
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
-def test_the_daemons_end_ends_the_tree_and_the_run_is_taken_up(home, how):
-    pids = grow(home, sleep=300)
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM"])
+def test_the_daemons_end_ends_the_tree_and_the_run_is_taken_up(home, name):
+    pids, how = grow(home, sleep=300), getattr(signal, name)
     assert home.stop(how) == (0 if how == signal.SIGTERM else -how)
     wait_for(lambda: all_gone(pids), 5)
     assert home.json("status")["running"] == []

@@ -1,6 +1,5 @@
 """A locked database, a disk that takes no writes, a clock that jumps and a damaged record."""
 
-import resource
 import sqlite3
 from contextlib import closing
 
@@ -52,14 +51,14 @@ def test_a_locked_database_loses_nothing(busy):
     assert_nothing_was_lost(busy, "locked")
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+@pytest.mark.linux
 def test_a_disk_that_takes_no_writes_loses_nothing(busy):
     daemon = psutil.Process(busy.daemon.pid)
-    before = daemon.rlimit(resource.RLIMIT_FSIZE)
-    daemon.rlimit(resource.RLIMIT_FSIZE, (4096, before[1]))
+    before = daemon.rlimit(psutil.RLIMIT_FSIZE)
+    daemon.rlimit(psutil.RLIMIT_FSIZE, (4096, before[1]))
     finish_the_waiting_run(busy)
     assert busy.post({"type": "job", "id": "2"})[0] == 503
-    daemon.rlimit(resource.RLIMIT_FSIZE, before)
+    daemon.rlimit(psutil.RLIMIT_FSIZE, before)
     assert_nothing_was_lost(busy, "disk")
 
 

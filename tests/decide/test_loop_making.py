@@ -16,6 +16,7 @@ from autoloop_core.model.loop import Loop
 from autoloop_core.model.plan import Proposal
 from autoloop_core.model.schedule import Schedule
 from tests.decide.scenes import CONFIG, NOW
+from tests.support.systems import native
 from tests.support.world import DAY, ZONE, agent, rule
 
 HOURLY = Proposal("fixed", "Check staging.", "@every 1h")
@@ -108,7 +109,7 @@ def test_a_loops_rule_is_its_profile_with_its_name_and_mission():
     own = {"name": "j1", "prompt": "Check staging.", "kind": "fixed", "resume": False}
     assert rule_of(made(), config) == config.loops.profiles[0]._replace(**own)
     assert rule_of(LOOP._replace(profile="github"), CONFIG).folder == "/work/github"
-    assert rule_of(LOOP, CONFIG).folder == "/home/work/j1"
+    assert rule_of(LOOP, CONFIG).folder == native("/home/work/j1")
 
 
 def test_a_profiles_check_is_not_for_a_loop_with_no_schedule():
@@ -130,7 +131,7 @@ def test_self_paced_loops_resume_and_only_a_tracker_reads_findings():
     config = with_profile(access=Access(readable=("/docs",)))
     paced, tracker = (rule_of(LOOP._replace(kind=kind), config) for kind in ("paced", "tracker"))
     assert (paced.resume, paced.access.readable) == (True, ("/docs",))
-    assert (tracker.resume, tracker.access.readable) == (True, ("/docs", "/home/loops/findings/j1"))
+    assert (tracker.resume, tracker.access.readable) == (True, ("/docs", native("/home/loops/findings/j1")))
 
 
 def test_a_helper_uses_the_helper_model_and_neither_emits_nor_resumes():
@@ -143,7 +144,10 @@ def test_a_helper_uses_the_helper_model_and_neither_emits_nor_resumes():
 
 def test_a_helper_that_could_write_gets_its_own_folder_and_reads_the_loops():
     helper = as_helper(rule("j1", access=Access("edit", readable=("/docs",))), "2", "/home")
-    assert (helper.folder, helper.access) == ("/home/work/j1+2", Access("edit", False, ("/docs", "/work/j1")))
+    assert (helper.folder, helper.access) == (
+        native("/home/work/j1+2"),
+        Access("edit", False, ("/docs", "/work/j1")),
+    )
 
 
 def test_planning_is_no_loop_and_takes_three_minutes_at_most():

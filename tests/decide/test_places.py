@@ -15,6 +15,7 @@ from autoloop_core.model.report import Reply
 from autoloop_core.model.run import Ending, Followup
 from tests.decide.scenes import CONFIG, NOW, OPS, RUN, WORK, failed, only, reported, run, scene
 from tests.support.steps import DRAFT
+from tests.support.systems import native
 from tests.support.world import rule
 
 TREE, HERE, EVENT = Tree("/code"), Place("gh", "widget!2"), Event("seen", subject="widget")
@@ -68,7 +69,7 @@ def test_an_emit_stays_at_its_place_for_a_rule_that_needs_one(taker, parent, rou
 
 
 def test_each_thread_has_its_worktree_and_an_answer_keeps_it():
-    assert drafting.in_worktree(FIX, 3, "/home") == FIX._replace(folder="/home/trees/work-3")
+    assert drafting.in_worktree(FIX, 3, "/home") == FIX._replace(folder=native("/home/trees/work-3"))
     assert drafting.in_worktree(WORK, 3, "/home") == WORK
     assert drafting.narrowed(FIX, WORK).worktree == TREE
 

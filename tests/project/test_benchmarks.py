@@ -2,7 +2,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 
+
+@pytest.mark.linux
 def test_the_benchmarks_run_and_print_their_table():
     """At a tiny size, and with no regard to the figures."""
     done = subprocess.run(

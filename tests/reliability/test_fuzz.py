@@ -71,5 +71,6 @@ def test_any_date_for_the_end_of_a_usage_limit_gives_a_usable_failure(moment):
 
 
 @pytest.mark.parametrize("name", CASES)
+@pytest.mark.posix
 def test_pathological_input_stays_within_caps_on_memory_and_cpu(name):
     assert run_capped(name) == CASES[name][0]

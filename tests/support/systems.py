@@ -18,6 +18,10 @@ else:
     SYSTEM_VARIABLES, SYSTEM_PATH = {}, os.defpath
 
 
+def native(path):
+    return str(Path(path))
+
+
 def variables_of(user):
     """For a person whose home is this folder."""
     return SYSTEM_VARIABLES | dict.fromkeys(("HOME", "USERPROFILE") if WINDOWS else ("HOME",), str(user))

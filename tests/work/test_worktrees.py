@@ -28,9 +28,10 @@ def opened(repo, tmp_path):
     return open_
 
 
+@pytest.mark.posix
 def test_runs_of_one_rule_write_side_by_side_and_never_in_the_checkout(home, repo):
     (repo / "app.txt").write_text("the person's own, not committed")
-    home.configure_stub(f'workdir = "{repo}"')
+    home.configure_stub(f"workdir = '{repo}'")
     home.start()
     meet = "while len(list(calls.glob('r*.json'))) < 2: time.sleep(0.05)\n"
     for subject in "ab":
@@ -51,7 +52,7 @@ def test_runs_of_one_rule_write_side_by_side_and_never_in_the_checkout(home, rep
 
 
 def test_the_daemon_removes_an_old_worktree_unless_it_holds_work_or_a_question(home, repo):
-    home.configure_stub(f'workdir = "{repo}"')
+    home.configure_stub(f"workdir = '{repo}'")
     home.start()
     home.emit("job", "--subject", "clean")
     home.emit("job", "--subject", "changed", code=writes("work"))
@@ -71,6 +72,7 @@ def test_the_daemon_removes_an_old_worktree_unless_it_holds_work_or_a_question(h
     ]
 
 
+@pytest.mark.posix
 async def test_setup_runs_once_and_what_it_leaves_is_no_work(opened, repo):
     setup = ("sh", "-c", "cat app.txt >> made.txt")
     await opened(setup)
@@ -82,6 +84,7 @@ async def test_setup_runs_once_and_what_it_leaves_is_no_work(opened, repo):
     assert git(tree.git.store, "show", "--format=", "--name-only", await tree.commit("Add", "")) == "new.txt"
 
 
+@pytest.mark.posix
 async def test_a_failed_setup_is_named_and_runs_again(opened):
     with pytest.raises(BadInput, match="`setup` exited with 3: no luck"):
         await opened(("sh", "-c", "touch half; echo no luck >&2; exit 3"))
@@ -130,6 +133,7 @@ async def test_the_agents_own_stash_outlives_its_worktree(opened):
     )
 
 
+@pytest.mark.posix
 async def test_links_that_the_agent_made_are_committed_as_links_and_never_followed(opened, tmp_path):
     tree, outside = await opened(), tmp_path / "outside"
     outside.mkdir()

@@ -1,4 +1,3 @@
-import os
 from fnmatch import fnmatchcase
 
 import pytest
@@ -6,6 +5,7 @@ import trio
 
 from autoloop_core.api import Access, Exit
 from autoloop_plugins.agent_cli import autoloop_agents
+from tests.support.systems import SYSTEM_PATH, variables_of
 
 
 class LocalTurn:
@@ -21,11 +21,11 @@ class LocalTurn:
         self.conversation = "7d444840-9dc0-11d1-b245-5ffdce74fad2"
         self.model = self.handle = self.memo = self.printed = None
         self.variables = {"AUTOLOOP_INPUT": str(self.run_folder / "input.json")}
-        self.environment = {"HOME": str(person), "PATH": os.defpath}
+        self.environment = {**variables_of(person), "PATH": SYSTEM_PATH}
         self.handles = []
 
     def inherited(self, *patterns):
-        globs = ("HOME", "PATH", *patterns)
+        globs = (*variables_of(self.person), "PATH", *patterns)
         return {name: v for name, v in self.environment.items() if any(fnmatchcase(name, g) for g in globs)}
 
     async def opened(self, handle):
@@ -42,7 +42,7 @@ class LocalTurn:
         done = await trio.run_process(
             argv, stdin=self.prompt.encode(), env=self.env, cwd=self.folder, **captured
         )
-        return Exit(done.returncode, done.stdout.decode(), done.stderr.decode())
+        return Exit(done.returncode, done.stdout.decode().replace("\r\n", "\n"), done.stderr.decode())
 
 
 @pytest.fixture

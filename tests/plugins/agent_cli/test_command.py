@@ -61,7 +61,8 @@ async def test_a_stated_failure_wins_over_the_exit_code(python, turn, code):
     ],
 )
 async def test_a_bad_usage_file_is_named(python, turn, text, fault):
-    result = await python(writes_usage(text)).run(turn)
+    turn.prompt = text
+    result = await python("open(os.environ['AUTOLOOP_USAGE'], 'w').write(sys.stdin.read())").run(turn)
     assert (result.failure.kind, result.usage) == ("error", None)
     assert "AUTOLOOP_USAGE" in result.failure.message
     assert fault in result.failure.message
@@ -77,7 +78,8 @@ async def test_it_holds_only_the_levels_that_it_has_arguments_for(python, turn):
 
 
 def test_argv_is_required_and_its_program_expanded(create, monkeypatch):
-    monkeypatch.setenv("HOME", "/home/someone")
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, "/home/someone")
     assert create("command", argv=["~/agent"]).program == "/home/someone/agent"
     assert create("command", argv=["./agent"]).program == "./agent"
     with pytest.raises(ValidationError):

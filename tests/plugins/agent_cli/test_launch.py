@@ -4,10 +4,12 @@ import json
 import sys
 import tomllib
 from itertools import pairwise
+from pathlib import PureWindowsPath
 
 import pytest
 
-from autoloop_core.api import Access, Exit
+from autoloop_core.api import Access, BadInput, Exit
+from autoloop_plugins.agent_cli.claude import as_matched
 from autoloop_plugins.agent_cli.codex import toml
 from autoloop_plugins.agent_cli.instructions import read_instructions
 from autoloop_plugins.agent_cli.programs import within
@@ -82,7 +84,7 @@ async def test_a_broken_settings_file_is_named(create, turn, name, file):
     assert f"mend {path}" in (await create(name).run(turn)).failure.message
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs sandbox helpers")
+@pytest.mark.linux
 async def test_claude_without_a_sandbox_has_no_shell_and_says_why(create, turn, monkeypatch):
     monkeypatch.setenv("PATH", str(write(turn.person / "bin/socat", "", 0o755).parent))
     agent = create("claude")
@@ -90,6 +92,22 @@ async def test_claude_without_a_sandbox_has_no_shell_and_says_why(create, turn, 
     assert agent.fit(Access("full")) is None
     await agent.run(turn)
     assert turn.argv[turn.argv.index("--tools") + 1] == "Read,Grep,Glob,Edit,Write,NotebookEdit"
+
+
+async def test_on_windows_no_agent_runs_wider_than_its_rule(create, turn, monkeypatch):
+    claude, codex = create("claude"), create("codex")
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert "without a shell" in claude.fit(Access("edit"))
+    arguments = claude.launch(turn, {"PATH": ""}, turn.folder).arguments
+    assert arguments[arguments.index("--tools") + 1] == "Read,Grep,Glob,Edit,Write,NotebookEdit"
+    with pytest.raises(BadInput, match="WSL 2"):
+        codex.fit(Access("read"))
+
+
+def test_claude_s_rules_name_windows_paths_as_it_matches_them():
+    assert as_matched(PureWindowsPath(r"C:\Users\测试 用户")) == "/c/Users/测试 用户"
+    with pytest.raises(BadInput, match="local drive"):
+        as_matched(PureWindowsPath(r"\\server\share\home"))
 
 
 async def test_codex_refuses_a_workdir_around_autoloop_s_home(create, turn):
@@ -109,6 +127,7 @@ async def test_codex_refuses_a_workdir_around_autoloop_s_home(create, turn):
         ("app/venv/bin", "app/venv/pyvenv.cfg", "app/.env"),
     ],
 )
+@pytest.mark.posix
 def test_path_opens_what_its_programs_need_and_no_more(turn, entry, needed, beside):
     person = turn.person
     write(person / entry / "tool", "", 0o755)
@@ -118,6 +137,7 @@ def test_path_opens_what_its_programs_need_and_no_more(turn, entry, needed, besi
     assert not within(beside, view.programs)
 
 
+@pytest.mark.posix
 def test_links_on_path_lead_only_to_programs(turn):
     person = turn.person
     key, program = write(person / ".ssh/id", ""), write(person / "tools/one/bin/one", "", 0o755)

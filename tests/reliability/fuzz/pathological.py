@@ -1,6 +1,5 @@
 """Oversized and awkward input. Run as a program, it feeds one case to its parser under caps."""
 
-import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -81,6 +80,8 @@ def run_capped(name):
 
 
 def _feed(name):
+    import resource
+
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
     # macOS does not take a cap on memory.
