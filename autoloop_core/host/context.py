@@ -2,19 +2,24 @@
 
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import trio
 
-from ..actions import health, intake, screening
+from ..actions import health, hearing, intake, screening
+from ..api import Exit
+from ..model.chat import Click, Clicked, Said
 from ..model.config import Instance
-from ..model.errors import AutoloopError, BadInput, Unavailable
+from ..model.errors import AutoloopError, BadInput, Unattended, Unavailable
 from ..model.event import Receipt, Sighting
 from ..store import holds
+from ..store.log import Log
 from ..system.home import Home
-from . import http
+from . import environment, http
 from .plugins import Kind, Plugins, describe
+from .process import run_guarded
 from .secrets import Secrets
 from .writer import Writer
 
@@ -23,6 +28,7 @@ if TYPE_CHECKING:
 
 # A laptop is often offline for a while, which is not worth a card. Time asleep does not count.
 STALE_SECONDS = 900
+_KEPT_BYTES = 1 << 20
 
 
 class Services(NamedTuple):
@@ -30,6 +36,10 @@ class Services(NamedTuple):
     writer: Writer
     plugins: Plugins
     secrets: Secrets
+
+    @classmethod
+    def of(cls, home: Home, log: Log, plugins: Plugins | None = None) -> "Services":
+        return cls(home, Writer(log), plugins or Plugins(), Secrets(home.config.parent))
 
 
 class PluginContext:
@@ -56,6 +66,21 @@ class PluginContext:
     def http(self) -> "httpx.AsyncClient":
         return http.client()
 
+    async def execute(
+        self, argv: Sequence[str], stdin: bytes = b"", on_line: Callable[[str], None] | None = None
+    ) -> Exit:
+        out, err, mask = bytearray(), bytearray(), self._services.secrets.mask
+
+        async def keep(kept: bytearray, lines: bytes) -> None:
+            kept[:] = (kept + lines)[-_KEPT_BYTES:]
+            if on_line and kept is out:
+                for line in lines.splitlines():
+                    on_line(mask(line.decode(errors="replace")))
+
+        env, sinks = environment.inherited(environment.SESSION), (partial(keep, out), partial(keep, err))
+        code = await run_guarded(argv, self._services.home.data, env, stdin, sinks)
+        return Exit(code, mask(out.decode(errors="replace")), mask(err.decode(errors="replace")))
+
     async def report(self, part: str, error: AutoloopError | None) -> None:
         _, writer, plugins, secrets = self._services
         name, now = f"{plugins.label(self._kind, self._instance)} ({part})", trio.current_time()
@@ -63,7 +88,7 @@ class PluginContext:
         if cause != holds.failed_plugins(writer.log).get(name):
             logging.getLogger("autoloop").warning("%s: %s", name, cause or "working again")
             await writer.insist(health.set_health, name, cause, quietly=True)
-        if cause is None:
+        if cause is None or isinstance(error, Unattended):
             plugins.failing_since.pop(name, None)
             return
         patience = STALE_SECONDS if isinstance(error, Unavailable) else 0
@@ -71,3 +96,10 @@ class PluginContext:
             # It is told once for as long as it lasts.
             plugins.failing_since[name] = math.inf
             await writer.insist(health.tell_failure, name, cause)
+
+    async def hear(self, said: Said) -> None:
+        await self._services.writer.do(hearing.hear, self._name, said)
+
+    async def click(self, click: Click) -> Clicked:
+        converses = self._services.plugins.notifier(self._instance).converses
+        return await self._services.writer.do(hearing.click, self._name, click, converses)
