@@ -38,7 +38,9 @@ def test_init_writes_a_config_that_works_and_never_overwrites(home):
     assert "for hello" in home.run("emit", "hello").stdout
 
 
+@pytest.mark.posix
 def test_without_autoloop_home_the_platforms_folders_serve(home):
+    """On Windows no variable moves them, so this would write to the real ones."""
     del home.env["AUTOLOOP_HOME"]
     assert home.json("init", "--agent", "demo")["config"].startswith(str(home.user))
     assert home.emit("hello")["rules"] == ["hello"]
