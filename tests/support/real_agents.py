@@ -24,7 +24,7 @@ ASK = report("ask", ask={"title": "Which way?", "options": ["Take the bridge", "
 
 def write(path, text, mode=0o644):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
+    path.write_text(text, "utf-8")
     path.chmod(mode)
     return path
 

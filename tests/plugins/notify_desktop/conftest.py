@@ -1,7 +1,12 @@
+import sys
+
 import pytest
 
 from tests.support.dunst import Dunst
 from tests.support.notifier_context import NotifierContext
+
+# They need D-Bus, whose library is installed only there.
+collect_ignore = [] if sys.platform == "linux" else ["test_linux.py", "test_daemon.py"]
 
 
 @pytest.fixture
