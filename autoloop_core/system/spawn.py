@@ -38,9 +38,16 @@ def start(
 ) -> "subprocess.Popen[bytes]":
     """Start a child that writes both streams to `output`. A detached one outlives our terminal."""
     keywords = arguments(argv, env, folder)
-    # On Windows this is ignored, and needless: the child's hidden console is its own.
-    keywords["start_new_session"] = detached
-    return subprocess.Popen(**keywords, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+    keywords |= {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+    if sys.platform == "win32" and not detached:
+        from .windows import jobs
+
+        # Its hidden console is its own and never closes, so it is held in a job until we exit.
+        keywords["creationflags"] |= jobs.SUSPENDED
+        child = subprocess.Popen(**keywords)
+        jobs.Job().adopt(child.pid)
+        return child
+    return subprocess.Popen(**keywords, start_new_session=detached)
 
 
 def run(

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -12,6 +13,7 @@ import pytest
 from autoloop_core.host import environment
 from autoloop_core.system import files, spawn
 from autoloop_core.work.worktree.git import captured
+from tests.support.home import is_alive, wait_for
 from tests.support.systems import AWKWARD
 
 pytestmark = pytest.mark.windows
@@ -119,6 +121,18 @@ async def test_no_way_of_starting_a_child_opens_a_window(tmp_path, monkeypatch):
     # Beside either of the other two, the first is ignored.
     console = subprocess.CREATE_NO_WINDOW | subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_CONSOLE
     assert [flag & console for flag in flags] == [subprocess.CREATE_NO_WINDOW] * 3
+
+
+def test_only_a_detached_child_outlives_its_starter():
+    sleeper = [sys.executable, "-I", "-S", "-c", "import time; time.sleep(300)"]
+    code = "from autoloop_core.system.spawn import start\n"
+    code += f"for free in (False, True): print(start({sleeper!r}, detached=free).pid)"
+    held, free = map(int, subprocess.check_output([sys.executable, "-c", code]).split())
+    try:
+        wait_for(lambda: not is_alive(held))
+        assert is_alive(free)
+    finally:
+        os.kill(free, signal.SIGTERM)
 
 
 def test_a_file_is_replaced_once_its_reader_lets_go(tmp_path):

@@ -16,8 +16,9 @@ from tests.support.notifier_context import DELIVERY, NOTICE, SIX, listening, que
 
 HERE = Path(__file__).parent
 TICKET = question().ticket
-both = pytest.mark.parametrize("screen", ["macos", "windows"], indirect=True)
-on_macos = pytest.mark.parametrize("screen", ["macos"], indirect=True)
+MACOS = pytest.param("macos", marks=pytest.mark.posix)  # its fake is a shell script
+both = pytest.mark.parametrize("screen", [MACOS, "windows"], indirect=True)
+on_macos = pytest.mark.parametrize("screen", [MACOS], indirect=True)
 on_windows = pytest.mark.parametrize("screen", ["windows"], indirect=True)
 
 
