@@ -11,6 +11,8 @@ STARTERS = re.compile(
     r"subprocess\.(Popen|run|call|check_call|check_output|get\w*output)|(.*\.)?(open|run)_process"
     r"|os\.(system|popen|startfile|fork|(posix_)?spawn\w*|exec[lv]\w*)|webbrowser\.\w+|typer\.(launch|edit)"
 )
+# Not those of `os`, of a package's metadata or of our own chat, none of which takes an encoding.
+OPENERS = re.compile(r"open|(?!os\.|.*(dist|chat)\.).*\.(open|read_text|write_text)")
 MAY_START = {
     "autoloop_core/system/spawn.py",
     "autoloop_core/system/guard.py",
@@ -51,7 +53,7 @@ def test_every_text_file_has_its_encoding_named(calls):
     unnamed = [
         f"{file}:{call.lineno}"
         for file, name, call in calls
-        if re.fullmatch(r"open|(?!os\.).*\.(open|read_text|write_text)", name)
+        if OPENERS.fullmatch(name)
         and not re.search(r"encoding=|'(utf-8|ascii)|'[rwax]\+?b\+?'", ast.unparse(call))
     ]
     assert not unnamed

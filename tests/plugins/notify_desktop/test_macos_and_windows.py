@@ -138,8 +138,20 @@ async def test_one_process_asks_at_a_time_and_ends_when_its_question_closes(scre
 @pytest.mark.parametrize(
     ("screen", "trouble", "error", "words"),
     [
-        ("macos", "No user interaction allowed. (-1713)", Unattended, "autoloop cards"),
-        ("macos", "Out of memory. (-108)", Unavailable, "osascript failed.*Out of memory"),
+        pytest.param(
+            "macos",
+            "No user interaction allowed. (-1713)",
+            Unattended,
+            "autoloop cards",
+            marks=pytest.mark.posix,
+        ),
+        pytest.param(
+            "macos",
+            "Out of memory. (-108)",
+            Unavailable,
+            "osascript failed.*Out of memory",
+            marks=pytest.mark.posix,
+        ),
         ("windows", "no session", Unattended, "autoloop cards"),
         ("windows", "disabled", BadInput, "Settings > System > Notifications"),
     ],
