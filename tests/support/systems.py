@@ -8,6 +8,8 @@ from pathlib import Path
 WINDOWS = sys.platform == "win32"
 AWKWARD = "测试 ユーザー & co 100%PATH%"
 """A folder's name with all that has tripped a launcher or a code page."""
+PYTHON = [sys._base_executable, "-I", "-S", "-c"]
+"""Not a virtual environment's launcher: killed while it starts Python, it leaves that stuck under Wine."""
 
 if WINDOWS:
     _NEEDED = ("SYSTEMROOT", "SYSTEMDRIVE", "COMSPEC", "PATHEXT", "TEMP", "TMP", "USERNAME")

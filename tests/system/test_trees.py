@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 
 import pytest
 import trio
@@ -11,8 +10,8 @@ from autoloop_core.host import environment
 from autoloop_core.host.process import run_guarded
 from autoloop_core.system import guard, spawn
 from tests.support.home import is_alive, wait_for
+from tests.support.systems import PYTHON
 
-PYTHON = [sys.executable, "-I", "-S", "-c"]
 # The grandchild keeps the pipes, and is never silent on them.
 CHATTY = "import sys, time\nwhile True: print(file=sys.stderr, flush=True); time.sleep(0.2)"
 PARENT = f"import subprocess, time; print(subprocess.Popen({[*PYTHON, CHATTY]!r}).pid, flush=True)\n"

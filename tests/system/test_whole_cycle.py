@@ -12,7 +12,7 @@ from tests.support.world import ASK
 
 CHILD = """
 import subprocess
-child = subprocess.Popen([sys.executable, "-I", "-S", "-c", "import time; time.sleep(300)"])
+child = subprocess.Popen([sys._base_executable, "-I", "-S", "-c", "import time; time.sleep(300)"])
 (calls / "pids.partial").write_text(json.dumps([os.getpid(), child.pid]))
 (calls / "pids.partial").replace(calls / f"{given['run']}-pids.json")
 """

@@ -14,7 +14,7 @@ from autoloop_core.host import environment
 from autoloop_core.system import files, spawn
 from autoloop_core.work.worktree.git import captured
 from tests.support.home import is_alive, wait_for
-from tests.support.systems import AWKWARD
+from tests.support.systems import AWKWARD, PYTHON
 
 pytestmark = pytest.mark.windows
 
@@ -124,7 +124,7 @@ async def test_no_way_of_starting_a_child_opens_a_window(tmp_path, monkeypatch):
 
 
 def test_only_a_detached_child_outlives_its_starter():
-    sleeper = [sys.executable, "-I", "-S", "-c", "import time; time.sleep(300)"]
+    sleeper = [*PYTHON, "import time; time.sleep(300)"]
     code = "from autoloop_core.system.spawn import start\n"
     code += f"for free in (False, True): print(start({sleeper!r}, detached=free).pid)"
     held, free = map(int, subprocess.check_output([sys.executable, "-c", code]).split())
