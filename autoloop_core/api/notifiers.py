@@ -34,3 +34,10 @@ class Notifier(ABC):
         After an exception it is started again, with back-off, and also when the machine wakes from sleep.
         `Unavailable` shows as the part "connection", until that is reported well or a minute has passed.
         """
+
+    async def probe(self, context: Context) -> str | None:
+        """For `doctor`: test the settings without sending a message, and say what was found.
+
+        The context has no cursors, and what it stores is thrown away. An error names the fix.
+        """
+        return None

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ..model.errors import BadInput, StorageTrouble
 from ..system.home import Home
+from ..system.service.advice import to_start
 
 if TYPE_CHECKING:
     from ..host.context import Services
@@ -41,7 +42,9 @@ class Session:
         return trio.run(serve)
 
     def if_down(self, what: str) -> str:
-        return "" if self.daemon else f" The daemon is not running, so {what} once you run `autoloop serve`."
+        if self.daemon:
+            return ""
+        return f" The daemon is not running, so {what} once you run {to_start(self.home)}."
 
 
 @contextmanager
