@@ -18,8 +18,8 @@ HOLDS_HERE = {
     "linux": sys.platform == "linux",
     "windows": sys.platform == "win32",
 }
-# These drive a shell, a sandbox or git's own server throughout.
-POSIX_FOLDERS = [Path(__file__).with_name(name) for name in ("forges", "real")]
+# These drive a shell, a sandbox or git's own server throughout. The service's fakes are built for Linux.
+FOLDERS = {"forges": "posix", "real": "posix", "service": "linux"}
 
 
 @pytest.fixture
@@ -39,8 +39,8 @@ def world():
 
 
 def pytest_itemcollected(item):
-    if item.path.parent in POSIX_FOLDERS:
-        item.add_marker("posix")
+    if mark := FOLDERS.get(item.path.relative_to(Path(__file__).parent).parts[0]):
+        item.add_marker(mark)
 
 
 def pytest_collection_modifyitems(config, items):

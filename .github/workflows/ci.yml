@@ -20,9 +20,8 @@ jobs:
         include:
           - { os: ubuntu-latest, python: "3.11" }
           - { os: ubuntu-latest, python: "3.13" }
-          - { os: macos-latest, python: "3.13", tests: tests }
-          # The other folders drive the daemon with POSIX signals and shell scripts.
-          - { os: windows-latest, python: "3.13", tests: tests/decide tests/actions tests/store tests/text }
+          - { os: macos-latest, python: "3.13" }
+          - { os: windows-latest, python: "3.13" }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
@@ -44,7 +43,7 @@ jobs:
           PYTHONUTF8: "1"
         run: |
           python -m pip install -q -e '.[test]'
-          python -m pytest -q -n 3 ${{ matrix.tests }}
+          python -m pytest -q -n 3
 
   service:
     strategy:

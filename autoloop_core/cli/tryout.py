@@ -58,8 +58,9 @@ def try_(
 
 @contextmanager
 def _daemon(home: Home) -> "Iterator[Popen[bytes]]":
+    from ..actions.requests import ask_to_stop
     from ..system import spawn
-    from ..system.wake import daemon_is_running, terminate
+    from ..system.wake import daemon_is_running
 
     argv, env = [sys.executable, "-P", "-m", "autoloop_core", "serve"], os.environ | home.variables
     with (
@@ -72,7 +73,9 @@ def _daemon(home: Home) -> "Iterator[Popen[bytes]]":
             yield daemon
         finally:
             if daemon_is_running(home):
-                terminate(home, daemon.pid)
+                # Windows has no signal that would let it close its files first.
+                with session(home) as now:
+                    ask_to_stop(now.log)
             else:
                 daemon.terminate()
 

@@ -27,9 +27,9 @@ from .requests import heed_requests
 from .supervisor import Supervisor
 
 if sys.platform == "win32":
-    from .signals_windows import STOP_SIGNALS, hear_until_stopped, prepare
+    from .signals_windows import STOP_SIGNALS, hear_wake_ups, prepare
 else:
-    from .signals_posix import STOP_SIGNALS, hear_until_stopped, prepare
+    from .signals_posix import STOP_SIGNALS, hear_wake_ups, prepare
 
 logger = logging.getLogger("autoloop")
 
@@ -68,8 +68,9 @@ async def _run(services: Services, listener: Listener) -> None:
                 tasks.start_soon(keep_loop_files, services)
                 tasks.start_soon(reroute, services)
                 await tasks.start(keep_time, services, listener)
+                tasks.start_soon(hear_wake_ups, services.home, writer.bell.ring)
                 logger.info("serving %s", services.home.data)
-                await hear_until_stopped(services.home, signals, writer.bell.ring)
+                await anext(signals)
                 logger.info("stopping")
                 tasks.cancel_scope.cancel()
             with trio.move_on_after(1), suppress(StorageTrouble):

@@ -3,7 +3,7 @@
 import os
 import signal
 import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from contextlib import suppress
 
 import trio
@@ -21,14 +21,7 @@ def prepare() -> trio.abc.Clock | None:
     return None
 
 
-async def hear_until_stopped(home: Home, signals: AsyncIterator[int], ring: Callable[[], None]) -> None:
-    async with trio.open_nursery() as nursery:
-        nursery.start_soon(_hear_wake_ups, home, ring)
-        await anext(signals)
-        nursery.cancel_scope.cancel()
-
-
-async def _hear_wake_ups(home: Home, ring: Callable[[], None]) -> None:
+async def hear_wake_ups(home: Home, ring: Callable[[], None]) -> None:
     pipe = wake.listen(home)
     try:
         while True:

@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 
 import trio
 
@@ -34,23 +34,10 @@ def prepare() -> trio.abc.Clock | None:
     return _AwakeClock()
 
 
-async def hear_until_stopped(home: Home, signals: AsyncIterator[int], ring: Callable[[], None]) -> None:
-    with events.offered(wake.address(home)) as (woken, stopped):
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(_hear_wake_ups, woken, ring)
-            nursery.start_soon(_hear_stop, stopped, nursery.cancel_scope)
-            await anext(signals)
-            nursery.cancel_scope.cancel()
-
-
-async def _hear_wake_ups(event: int, ring: Callable[[], None]) -> None:
-    while True:
-        # The first ring covers a command that came while nothing was listening yet.
-        ring()
-        await trio.lowlevel.WaitForSingleObject(event)
-        await trio.lowlevel.checkpoint()
-
-
-async def _hear_stop(event: int, scope: trio.CancelScope) -> None:
-    await trio.lowlevel.WaitForSingleObject(event)
-    scope.cancel()
+async def hear_wake_ups(home: Home, ring: Callable[[], None]) -> None:
+    with events.offered(wake.address(home)) as event:
+        while True:
+            # The first ring covers a command that came while nothing was listening yet.
+            ring()
+            await trio.lowlevel.WaitForSingleObject(event)
+            await trio.lowlevel.checkpoint()

@@ -45,21 +45,10 @@ def daemon_is_running(home: Home) -> bool:
 if sys.platform == "win32":
     from .windows import events
 
-    def terminate(home: Home, pid: int) -> None:
-        """Ask the home's daemon to stop in good order. No signal can do that here."""
-        events.reach(address(home), events.STOP, ring=True)
-
     def _reach(home: Home, message: bytes) -> bool:
-        return events.reach(address(home), events.WAKE, ring=bool(message))
+        return events.reach(address(home), ring=bool(message))
 
 else:
-
-    def terminate(home: Home, pid: int) -> None:
-        """Ask the home's daemon, which is the process `pid`, to stop in good order."""
-        import signal
-
-        with suppress(ProcessLookupError):
-            os.kill(pid, signal.SIGTERM)
 
     def listen(home: Home) -> int:
         """The end that the daemon reads. It is open for writing too, so that it never sees an end of file."""

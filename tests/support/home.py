@@ -112,10 +112,12 @@ class TestHome:
     def stop(self, how=signal.SIGTERM):
         daemon, self.daemon = self.daemon, None
         if WINDOWS:
+            from autoloop_core.actions.requests import ask_to_stop
+            from autoloop_core.cli.session import session
             from autoloop_core.system.home import Home
-            from autoloop_core.system.wake import terminate
 
-            terminate(Home.at(self.path), daemon.pid)
+            with session(Home.at(self.path)) as now:
+                ask_to_stop(now.log)
         else:
             daemon.send_signal(how)
         return daemon.wait(20)

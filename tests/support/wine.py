@@ -48,13 +48,17 @@ class Wine:
 
     def python(self, *arguments, seconds=900):
         """The exit code, and both streams in one text."""
-        # Wine's own services inherit the streams, and would keep a pipe open after Python has ended.
-        with (self.folder / "output").open("w+b") as output:
-            streams = {"input": b"", "stdout": output, "stderr": output}
-            argv = ["wine", self.program, *arguments]
-            done = subprocess.run(argv, env=self.env, cwd=ROOT, **streams, timeout=seconds, check=False)
-            output.seek(0)
-            return done.returncode, output.read().decode(errors="replace")
+        done = subprocess.run(
+            ["wine", self.program, *arguments],
+            env=self.env,
+            cwd=ROOT,
+            input=b"",
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=seconds,
+            check=False,
+        )
+        return done.returncode, done.stdout.decode(errors="replace")
 
     def pytest(self, *arguments):
         own = ("-p", "no:cacheprovider", f"--basetemp={on_drive(self.folder / 'tmp')}")
