@@ -3,9 +3,11 @@ import trio
 
 from autoloop_core.actions import delivering, health, pairing, trial_card
 from autoloop_core.api import AutoloopError, BadInput, Message, Pace, RateLimited, Unavailable, fitted, plain
+from autoloop_core.daemon.notifiers import send_cards
 from autoloop_core.decide.sending import is_quiet
-from autoloop_core.model.config import Config
+from autoloop_core.model.config import Config, Instance
 from autoloop_core.store import outbox
+from tests.support.talk import Kept
 from tests.support.world import HOUR, START, ZONE, rule
 
 NIGHT = (22 * 60, 8 * 60)
@@ -291,3 +293,27 @@ async def test_a_refused_notice_keeps_none_of_its_fold_from_arriving(paired, aut
         with pytest.raises(BadInput):
             await paired.deliver()
     assert paired.world.status()["undelivered"] == {"bot": 1}
+
+
+async def test_a_channel_broken_for_two_hours_under_a_fast_loop_makes_no_flood(
+    talk, autojump_clock, monkeypatch
+):
+    world, first = talk.world, Kept(False)
+    talk.configure(notify=("first", "robot"), notifiers=("first", "robot"))
+    monkeypatch.setattr(talk.services.plugins, "notifier", lambda instance: first)
+    first.fails = lambda _: Unavailable("502")
+    world.loop("@every 1m")
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(send_cards, talk.services, Instance("first", "kept", {}))
+        for minute in range(130):
+            if minute == 120:
+                first.fails = lambda _: None
+            world.live(60)
+            talk.services.writer.bell.ring()
+            await trio.sleep(60)
+            await talk.deliver("robot")
+        nursery.cancel_scope.cancel()
+    about_it = [title for title in talk.robot.titles() if "first" in title]
+    assert about_it == ["notify_kept:first is not working", "notify_kept:first works again"]
+    assert first.titles()[0] == "122 notices" and len(first.sent) <= 11
+    assert len(world.outcomes()) == 130 and world.status()["undelivered"] == {}
