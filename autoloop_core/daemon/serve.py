@@ -1,8 +1,7 @@
 """The daemon: its start, the tasks that it keeps, and its end."""
 
 import logging
-import os
-import signal
+import sys
 from contextlib import suppress
 
 import trio
@@ -27,6 +26,11 @@ from .notifiers import reroute
 from .requests import heed_requests
 from .supervisor import Supervisor
 
+if sys.platform == "win32":
+    from .signals_windows import STOP_SIGNALS, hear_wake_ups, prepare
+else:
+    from .signals_posix import STOP_SIGNALS, hear_wake_ups, prepare
+
 logger = logging.getLogger("autoloop")
 
 
@@ -40,7 +44,7 @@ def serve(home: Home) -> None:
         services = Services.of(home, log, plugins)
         listener = Listener(services)
         listener.bind(configs.current(log).http)
-        trio.run(_run, services, listener)
+        trio.run(_run, services, listener, clock=prepare())
 
 
 def _recover(home: Home, log: Log) -> None:
@@ -55,7 +59,7 @@ def _recover(home: Home, log: Log) -> None:
 
 async def _run(services: Services, listener: Listener) -> None:
     writer, dispatcher = services.writer, Dispatcher(services)
-    with trio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
+    with trio.open_signal_receiver(*STOP_SIGNALS) as signals:
         async with writer.running():
             async with trio.open_nursery() as tasks:
                 tasks.start_soon(dispatcher.run)
@@ -64,23 +68,10 @@ async def _run(services: Services, listener: Listener) -> None:
                 tasks.start_soon(keep_loop_files, services)
                 tasks.start_soon(reroute, services)
                 await tasks.start(keep_time, services, listener)
-                tasks.start_soon(_hear_wake_ups, services)
+                tasks.start_soon(hear_wake_ups, services.home, writer.bell.ring)
                 logger.info("serving %s", services.home.data)
                 await anext(signals)
                 logger.info("stopping")
                 tasks.cancel_scope.cancel()
             with trio.move_on_after(1), suppress(StorageTrouble):
                 await writer.do(health.note, "stopped", {})
-
-
-async def _hear_wake_ups(services: Services) -> None:
-    pipe = wake.listen(services.home)
-    try:
-        while True:
-            # The first ring covers a command that came while nothing was listening yet.
-            services.writer.bell.ring()
-            await trio.lowlevel.wait_readable(pipe)
-            with suppress(BlockingIOError):
-                os.read(pipe, 65536)
-    finally:
-        os.close(pipe)

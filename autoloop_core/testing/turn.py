@@ -11,7 +11,8 @@ from uuid import uuid4
 from ..api import Exit
 from ..decide.routing import any_match
 from ..host.context import Services
-from ..host.environment import HARMLESS
+from ..host.environment import HARMLESS, WINDOWS
+from ..host.process import Input
 from ..host.secrets import Secrets
 from ..model.config import Access, Instance, Rule
 from ..model.result import Result
@@ -65,6 +66,7 @@ class FakeTurn(RunTurn):
         services = Services(home, cast(Any, self.handles), cast(Any, None), Secrets(root))
         super().__init__(services, Run(number, 1, spec, 0), prompt, variables or {})
         own = {name: os.environ[name] for name in ("PATH", "PATHEXT", "SYSTEMROOT") if name in os.environ}
+        own |= {"USERPROFILE": str(person)} if sys.platform == "win32" else {}
         self.environ = own | {"HOME": str(person), **(environ or {})}
         self.hidden = (Path(self.environ["HOME"]), home.data)
         self.calls: list[Call] = []
@@ -85,14 +87,17 @@ class FakeTurn(RunTurn):
             **self.environ,
             **{name: self.variables[name] for name in self.environ.keys() & self.variables},
         }
-        return {name: value for name, value in given.items() if any_match(name, (*HARMLESS, *patterns))}
+        return {
+            name: value for name, value in given.items() if any_match(name, (*HARMLESS, *WINDOWS, *patterns))
+        }
 
-    async def execute(
+    async def _execute(
         self,
         argv: Sequence[str],
         env: Mapping[str, str],
-        on_line: Callable[[str], Awaitable[bool]] | None = None,
+        stdin: Input,
+        on_line: Callable[[str], Awaitable[bool]] | None,
     ) -> Exit:
         self.calls.append(Call(list(argv), {**self.variables, **env}))
         with real_work():
-            return await super().execute(self.program or argv, env, on_line)
+            return await super()._execute(self.program or argv, env, stdin, on_line)

@@ -8,6 +8,7 @@ import trio
 from ..actions import health, job_views
 from ..api import Agent
 from ..api.settings import is_secret_reference
+from ..host import environment
 from ..host.context import Services
 from ..host.plugins import describe
 from ..host.returns import checked_result
@@ -77,7 +78,7 @@ async def ready_for(services: Services, rule: Rule) -> dict[str, str]:
 
 async def _env_of(services: Services, rule: Rule) -> dict[str, str]:
     return {
-        name: await services.secrets.get(value) if is_secret_reference(value) else value
+        environment.spelled(name): await services.secrets.get(value) if is_secret_reference(value) else value
         for name, value in rule.env.items()
     }
 

@@ -51,6 +51,13 @@ async def test_a_turn_hands_on_nothing_of_the_tests_own_environment(tmp_path, mo
     assert (later.handle, later.memo, later.conversation) == ("theirs", 3, turn.conversation)
 
 
+async def test_recorded_output_stands_in_for_a_program_that_is_talked_to(tmp_path):
+    turn = FakeTurn(tmp_path, stdout="one\n", code=3)
+    async with turn.converse(["acme", "--acp"], {}) as dialogue:
+        assert (await dialogue.receive(), (await dialogue.receive()).code) == ("one", 3)
+    assert turn.calls[0].argv == ["acme", "--acp"]
+
+
 async def test_the_agent_gives_its_replies_and_is_then_away():
     ask = FakeAsk("Yes.")
     assert await ask("First?") == "Yes."

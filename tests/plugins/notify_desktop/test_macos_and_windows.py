@@ -16,8 +16,9 @@ from tests.support.notifier_context import DELIVERY, NOTICE, SIX, listening, que
 
 HERE = Path(__file__).parent
 TICKET = question().ticket
-both = pytest.mark.parametrize("screen", ["macos", "windows"], indirect=True)
-on_macos = pytest.mark.parametrize("screen", ["macos"], indirect=True)
+MACOS = pytest.param("macos", marks=pytest.mark.posix)  # its fake is a shell script
+both = pytest.mark.parametrize("screen", [MACOS, "windows"], indirect=True)
+on_macos = pytest.mark.parametrize("screen", [MACOS], indirect=True)
 on_windows = pytest.mark.parametrize("screen", ["windows"], indirect=True)
 
 
@@ -137,8 +138,20 @@ async def test_one_process_asks_at_a_time_and_ends_when_its_question_closes(scre
 @pytest.mark.parametrize(
     ("screen", "trouble", "error", "words"),
     [
-        ("macos", "No user interaction allowed. (-1713)", Unattended, "autoloop cards"),
-        ("macos", "Out of memory. (-108)", Unavailable, "osascript failed.*Out of memory"),
+        pytest.param(
+            "macos",
+            "No user interaction allowed. (-1713)",
+            Unattended,
+            "autoloop cards",
+            marks=pytest.mark.posix,
+        ),
+        pytest.param(
+            "macos",
+            "Out of memory. (-108)",
+            Unavailable,
+            "osascript failed.*Out of memory",
+            marks=pytest.mark.posix,
+        ),
         ("windows", "no session", Unattended, "autoloop cards"),
         ("windows", "disabled", BadInput, "Settings > System > Notifications"),
     ],
