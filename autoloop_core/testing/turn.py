@@ -59,7 +59,9 @@ class FakeTurn(RunTurn):
         number = len(list(home.runs.glob("r*"))) + 1
         for needed in (root / "work", person, home.run_folder(number)):
             needed.mkdir(parents=True, exist_ok=True)
-        home.input_file(number).write_text(json.dumps({"run": f"r{number}", "events": [], "answer": None}))
+        home.input_file(number).write_text(
+            json.dumps({"run": f"r{number}", "events": [], "answer": None}), "utf-8"
+        )
         rule = Rule("test", {}, prompt, Instance("", "", {}), str(root / "work"), {}, model, access)
         spec = RunSpec(rule, "", Conversation(str(uuid4())), (), (), 0, "")
         self.handles = _Handles()
