@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 from uuid import uuid4
@@ -12,7 +12,6 @@ from ..api import Exit
 from ..decide.routing import any_match
 from ..host.context import Services
 from ..host.environment import HARMLESS, WINDOWS
-from ..host.process import Input
 from ..host.secrets import Secrets
 from ..model.config import Access, Instance, Rule
 from ..model.result import Result
@@ -93,13 +92,7 @@ class FakeTurn(RunTurn):
             name: value for name, value in given.items() if any_match(name, (*HARMLESS, *WINDOWS, *patterns))
         }
 
-    async def _execute(
-        self,
-        argv: Sequence[str],
-        env: Mapping[str, str],
-        stdin: Input,
-        on_line: Callable[[str], Awaitable[bool]] | None,
-    ) -> Exit:
+    async def _execute(self, argv: Sequence[str], env: Mapping[str, str], *more: Any, **named: Any) -> Exit:
         self.calls.append(Call(list(argv), {**self.variables, **env}))
         with real_work():
-            return await super()._execute(self.program or argv, env, stdin, on_line)
+            return await super()._execute(self.program or argv, env, *more, **named)
