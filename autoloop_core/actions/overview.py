@@ -4,9 +4,11 @@ from ..model.calendar import day_of, month_of, stamp
 from ..model.card import CardView
 from ..model.config import Config, Rule
 from ..model.ids import run_id
+from ..model.version import __version__
 from ..store import cards, configs, holds, loops, outbox, runs, spend, threads
 from ..store.log import Log
 from ..store.screening import count as count_screened
+from ..system.build import INSTALLED
 from ..text import views
 from . import job_views, rules, screening, sending
 from .run_views import View, run_view
@@ -23,15 +25,16 @@ def status(log: Log, daemon_is_running: bool) -> View:
         zone, queued = config.timezone, threads.queued_by_rule(log)
         under_way = [run_view(row, zone, daemon_is_running) for row in runs.running(log)]
         notes = (
-            (at, views.note(topic, details, zone)) for topic, at, details in holds.notes_since(log, now - DAY)
+            (at, views.note(topic, details, zone, config.language))
+            for topic, at, details in holds.notes_since(log, now - DAY)
         )
         return {
-            "daemon": _daemon(log, daemon_is_running, now),
+            "daemon": daemon(log, daemon_is_running, now),
             "running": under_way if daemon_is_running else [],
             "interrupted": [] if daemon_is_running else under_way,
             "queued": sum(queued.values()),
             "questions": [
-                views.card_view(card, zone)._asdict()
+                views.card_view(card, zone, config.language)._asdict()
                 for card in cards.open_of_kind(log, "question", MOST_LISTED)
             ],
             "open_questions": cards.count_open(log, "question"),
@@ -51,17 +54,31 @@ def status(log: Log, daemon_is_running: bool) -> View:
         }
 
 
-def _daemon(log: Log, running: bool, now: float) -> View:
+def daemon(log: Log, running: bool, now: float) -> View:
     mark = log.mark("daemon") or {}
     age = max(0, now - mark["tick"]) if mark else None
     return {
         "running": running,
         "tick_age": None if age is None else round(age, 1),
         "stalled": running and age is not None and age > STALE_SECONDS,
+        "outdated": running and bool(mark) and _is_outdated(mark),
         **{
             key: mark.get(key) if running else None for key in ("pid", "version", "listening", "unauthorized")
         },
     }
+
+
+def _is_outdated(mark: View) -> bool:
+    return bool(mark["version"] != __version__ or mark.get("installed", 0) < INSTALLED)
+
+
+def may_soon_ask(log: Log) -> bool:
+    """Whether no question is open, and work is running or about to."""
+    with log.reading() as now:
+        due = loops.next_due(log)
+        waiting = bool(threads.queued_by_rule(log)) or (due is not None and due <= now)
+        busy = bool(runs.running(log)) or (waiting and not holds.every(log))
+        return busy and not cards.count_open(log, "question")
 
 
 def held(log: Log) -> list[View]:
@@ -72,7 +89,7 @@ def _held(log: Log, config: Config, queued: dict[str, int]) -> list[View]:
     zone = config.timezone
     stored = [
         {
-            "why": views.hold_reason(hold.topic, hold.details, zone),
+            "why": views.hold_reason(hold.topic, hold.details, zone, config.language),
             "threads": count if hold.scope == "thread" else None,
             "until": stamp(hold.until, zone) if hold.until else None,
             "due": hold.due(log.clock()),
@@ -82,7 +99,7 @@ def _held(log: Log, config: Config, queued: dict[str, int]) -> list[View]:
     ]
     return stored + [
         {
-            "why": views.hold_reason("rule_gone", {"rule": name}, zone),
+            "why": views.hold_reason("rule_gone", {"rule": name}, zone, config.language),
             "threads": count,
             "until": None,
             "due": False,
@@ -129,17 +146,18 @@ def spending(log: Log, days: int) -> View:
 
 def card_list(log: Log, every: bool) -> list[CardView]:
     with log.reading():
-        zone = configs.current(log).timezone
+        config = configs.current(log)
         found = (
             cards.every(log)
             if every
             else cards.open_of_kind(log, "question") + cards.open_of_kind(log, "notice")
         )
-        return [views.card_view(card, zone) for card in found]
+        return [views.card_view(card, config.timezone, config.language) for card in found]
 
 
 def one_card(log: Log, number: int) -> CardView:
-    return views.card_view(cards.get(log, number), configs.current(log).timezone)
+    config = configs.current(log)
+    return views.card_view(cards.get(log, number), config.timezone, config.language)
 
 
 def run_list(log: Log, most: int, daemon_is_running: bool) -> list[View]:

@@ -6,7 +6,7 @@ objects that their descriptors create do the work, in tasks that the core superv
 
 from ..model.chat import Click, Clicked, Delivery, Message, Pace, Said
 from ..model.config import Access
-from ..model.errors import AutoloopError, BadInput, RateLimited, Unavailable
+from ..model.errors import AutoloopError, BadInput, RateLimited, Unattended, Unavailable
 from ..model.event import Event, Receipt, Sighting, Standing
 from ..model.outbox import Sent
 from ..model.plan import KnownLoop, Order, OrderRequest, PlanRequest, Proposal
@@ -14,8 +14,9 @@ from ..model.report import Draft
 from ..model.result import Failure, FailureKind, Result, Usage
 from ..text.fitting import fitted, plain
 from ..text.quoting import quoted
+from ..text.terminal import one_line, safe
 from .agents import Agent, Dialogue, Exit, Turn
-from .context import Context
+from .context import Context, Socket, SocketRefused
 from .hooks import API_VERSION, Descriptor, hookimpl
 from .notifiers import Notifier
 from .planners import Planner
@@ -58,14 +59,19 @@ __all__ = [
     "Sent",
     "Settings",
     "Sighting",
+    "Socket",
+    "SocketRefused",
     "Source",
     "Standing",
     "Turn",
+    "Unattended",
     "Unauthorized",
     "Unavailable",
     "Usage",
     "fitted",
     "hookimpl",
+    "one_line",
     "plain",
     "quoted",
+    "safe",
 ]

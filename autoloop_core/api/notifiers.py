@@ -12,6 +12,9 @@ class Notifier(ABC):
     converses = False
     """Whether people write to it. Its cards then go to each paired person, and otherwise to its channel."""
 
+    has_buttons = False
+    """Whether its cards can be answered though nobody can write to it."""
+
     pace = Pace(20, 60)
     """The platform's rate limit, which the core keeps."""
 
@@ -29,4 +32,12 @@ class Notifier(ABC):
         """Lasting work: pass what arrives to `context.hear` and `context.click`.
 
         After an exception it is started again, with back-off, and also when the machine wakes from sleep.
+        `Unavailable` shows as the part "connection", until that is reported well or a minute has passed.
         """
+
+    async def probe(self, context: Context) -> str | None:
+        """For `doctor`: test the settings without sending a message, and say what was found.
+
+        The context has no cursors, and what it stores is thrown away. An error names the fix.
+        """
+        return None

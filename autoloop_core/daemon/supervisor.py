@@ -10,10 +10,12 @@ import trio
 from ..actions import health
 from ..host.context import PluginContext, Services
 from ..host.plugins import describe
+from ..host.references import references_in
 from ..model.config import Config, Instance
 from ..store import configs, holds
 from .listener import Listener
-from .outbox import send_cards, send_replies
+from .notifiers import converse, listen, send_cards
+from .replies import send_replies
 from .vetting import vet
 
 LISTENER = "listener"
@@ -27,16 +29,26 @@ class Supervisor:
     def __init__(self, services: Services, listener: Listener) -> None:
         self._services, self._listener = services, listener
         self._tasks: dict[str, tuple[Any, trio.CancelScope]] = {}
+        self._dropped = False
 
     async def run(self) -> None:
         writer, config = self._services.writer, None
         async with trio.open_nursery() as nursery:
             while True:
                 changed, latest = writer.bell.next, configs.current(writer.log)
-                if latest is not config:
-                    config = latest
+                if latest is not config or self._dropped:
+                    config, self._dropped = latest, False
                     await self._follow(config, nursery)
                 await changed.wait()
+
+    def restart_users_of(self, reference: str) -> None:
+        """A task may hold a connection made with a secret's old value, or be waiting to try again."""
+        for name, (settings, scope) in list(self._tasks.items()):
+            if reference in references_in(settings):
+                scope.cancel()
+                del self._tasks[name]
+        self._dropped = True
+        self._services.writer.bell.ring()
 
     async def _follow(self, config: Config, nursery: trio.Nursery) -> None:
         """Only what changed is started again."""
@@ -51,8 +63,10 @@ class Supervisor:
         writer = self._services.writer
         agents = {self._services.plugins.label("agent", agent): agent for agent in config.agents}
         gone = {name for name in holds.failed_plugins(writer.log) if health.owner_of(name) not in wanted}
-        for name in gone | agents.keys():
-            await writer.insist(health.set_health, name, agents[name].error if name in agents else None)
+        for name in gone - agents.keys():
+            await writer.insist(health.set_health, name, None, gone=True)
+        for name, agent in agents.items():
+            await writer.insist(health.set_health, name, agent.error)
 
     def _wanted(self, config: Config) -> dict[str, tuple[Any, Job]]:
         label = self._services.plugins.label
@@ -62,7 +76,11 @@ class Supervisor:
             for part, job in (("outbox", send_replies), ("vetting", vet)):
                 wanted[f"{label('source', source)} ({part})"] = (source, partial(job, self._services, source))
         for notifier in config.notifiers:
-            wanted[label("notifier", notifier)] = (notifier, partial(send_cards, self._services, notifier))
+            wanted[label("notifier", notifier)] = (notifier, partial(listen, self._services, notifier))
+            # A plugin that cannot be made is named once.
+            for part, job in () if notifier.error else (("outbox", send_cards), ("chat", converse)):
+                name = f"{label('notifier', notifier)} ({part})"
+                wanted[name] = (notifier, partial(job, self._services, notifier))
         if config.http:
             wanted[LISTENER] = (config.http, partial(self._listener.serve, config.http))
         return wanted

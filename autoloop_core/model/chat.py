@@ -2,6 +2,21 @@
 
 from typing import Literal, NamedTuple
 
+TERMINAL, EDITOR = "(terminal)", "(editor)"
+LOCAL = (TERMINAL, EDITOR)  # these stand where a notifier's name would, and a command serves them
+TALK = "(chat)"  # the rule of ordinary talk
+CHAT_SOURCE = "chat"
+
+
+def chat_of(notifier: str, person: str | None) -> str:
+    """Where a message goes: a notifier's channel, or one person on it."""
+    return notifier if person is None else f"{notifier}:{person}"
+
+
+def parts_of(chat: str) -> tuple[str, str | None]:
+    notifier, colon, person = chat.partition(":")
+    return notifier, person if colon else None
+
 
 class Message(NamedTuple):
     """Its words come from agents and events, so all of them must be shown as plain text.
@@ -20,7 +35,10 @@ class Message(NamedTuple):
 
 
 class Delivery(NamedTuple):
-    """`key` is the same on every try: letters, digits and -, at most 50. `person` is None for a channel."""
+    """`key` is the same on every try, and for every person: letters, digits and -, at most 50.
+
+    `person` is None for a channel.
+    """
 
     key: str
     person: str | None = None
