@@ -63,11 +63,13 @@ class Turn(Protocol):
         argv: Sequence[str],
         env: Mapping[str, str],
         on_line: Callable[[str], Awaitable[bool]] | None = None,
+        on_error_line: Callable[[str], Awaitable[bool]] | None = None,
     ) -> Exit:
         """Run a program in the folder, with the prompt on stdin and `variables` added to `env`.
 
-        `on_line` gets each line of stdout, and ends the process by returning True. No descendant
-        outlives the call. Raises `Unavailable` where the program is missing.
+        `on_line` gets each line of stdout, and ends the process by returning True. `on_error_line` does
+        the same for stderr. No descendant outlives the call. Raises `Unavailable` where the program
+        is missing.
         """
 
     def converse(self, argv: Sequence[str], env: Mapping[str, str]) -> AbstractAsyncContextManager[Dialogue]:

@@ -95,8 +95,9 @@ class RunTurn:
         argv: Sequence[str],
         env: Mapping[str, str],
         on_line: Callable[[str], Awaitable[bool]] | None = None,
+        on_error_line: Callable[[str], Awaitable[bool]] | None = None,
     ) -> Exit:
-        return await self._execute(argv, env, self.prompt.encode(), on_line)
+        return await self._execute(argv, env, self.prompt.encode(), on_line, on_error_line)
 
     @asynccontextmanager
     async def converse(self, argv: Sequence[str], env: Mapping[str, str]) -> AsyncIterator[Dialogue]:
@@ -119,11 +120,12 @@ class RunTurn:
         env: Mapping[str, str],
         stdin: Input,
         on_line: Callable[[str], Awaitable[bool]] | None,
+        on_error_line: Callable[[str], Awaitable[bool]] | None = None,
     ) -> Exit:
         out, err = Capture(self.run_folder / "stdout.log"), Capture(self.run_folder / "stderr.log")
         full_env, code = {**self.variables, **env, "PWD": str(self.folder)}, None
         with closing(out), closing(err), trio.CancelScope() as scope:
-            sinks = (partial(self._take, out, on_line, scope), partial(self._take, err, None, scope))
+            sinks = (partial(self._take, out, on_line, scope), partial(self._take, err, on_error_line, scope))
             escape = partial(end_strays, [self._input])
             code = await run_guarded(argv, self.folder, full_env, stdin, sinks, escape)
         if code == COULD_NOT_START and not out.tail():

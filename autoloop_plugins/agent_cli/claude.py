@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from autoloop_core.api import Access, Turn
+from autoloop_core.api.agent_kit import read_instructions, real, within
 
 from .claude_login import find_login
 from .claude_output import ClaudeOutput
-from .instructions import read_instructions
 from .probes import probe_claude
-from .programs import real, within
 from .vendor import Launch, Login, VendorAgent, VendorSettings
 from .view import View, view_of
 

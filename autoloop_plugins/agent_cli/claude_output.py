@@ -4,9 +4,9 @@ import time
 from typing import Any
 
 from autoloop_core.api import FailureKind, Usage
+from autoloop_core.api.agent_kit import amount, kind_of, pick, tokens
 
-from .failures import kind_of
-from .output import Output, amount, pick, tokens
+from .output import Output
 
 # The CLI's own back-off starts far below this, so a longer first wait is one that the server asked for.
 LONG_WAIT_MS = 10_000
@@ -42,7 +42,7 @@ class ClaudeOutput(Output):
             case {"type": "rate_limit_event", "rate_limit_info": {"status": "rejected"} as limit}:
                 self.reset_at = amount(limit, "resetsAt")
             case {"type": "result"}:
-                self._add_usage(event)
+                self._read_usage(event)
                 self._read_result(event)
 
     def _read_retry(self, event: dict[str, Any]) -> None:
@@ -53,17 +53,13 @@ class ClaudeOutput(Output):
         message = f"the model's server answered {status}" if status else "the model's server is out of reach"
         self.retrying(kind, message, reset_at)
 
-    def _add_usage(self, event: dict[str, Any]) -> None:
+    def _read_usage(self, event: dict[str, Any]) -> None:
         """`total_cost_usd` covers the whole conversation, and `usage` leaves out side calls."""
         by_model = pick(event, dict, "model_usage_since_last_result")
         for used in (by_model or {}).values():
-            so_far = self.usage or Usage()
-            self.usage = Usage(
-                so_far.input_tokens + tokens(used, "inputTokens") + tokens(used, "cacheCreationInputTokens"),
-                so_far.output_tokens + tokens(used, "outputTokens"),
-                so_far.cached_tokens + tokens(used, "cacheReadInputTokens"),
-                (so_far.usd or 0) + (amount(used, "costUSD") or 0) or None,
-            )
+            sent = tokens(used, "inputTokens") + tokens(used, "cacheCreationInputTokens")
+            received, cached = tokens(used, "outputTokens"), tokens(used, "cacheReadInputTokens")
+            self.add_usage(Usage(sent, received, cached, amount(used, "costUSD")))
 
     def _read_result(self, event: dict[str, Any]) -> None:
         match event:

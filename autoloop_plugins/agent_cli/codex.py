@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from autoloop_core.api import Access, BadInput, Result, Turn
+from autoloop_core.api.agent_kit import real, within
 
 from .codex_login import find_login
 from .codex_output import CodexOutput
 from .probes import probe_codex
-from .programs import installation, real, within
+from .programs import installation
 from .vendor import Launch, Login, VendorAgent, VendorSettings
 from .view import View, outermost, view_of
 

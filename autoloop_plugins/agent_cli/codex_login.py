@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from autoloop_core.api import Turn
+from autoloop_core.api.agent_kit import pick, read_user_settings
 
-from .output import pick
-from .vendor import Login, agent_home, read_user_settings
+from .vendor import Login, agent_home
 
 # No bare CODEX_*: that would take in what a parent Codex sets.
 VARIABLES = (

@@ -5,12 +5,10 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from autoloop_core.api import Usage
+from autoloop_core.api.agent_kit import kind_of, pick
 
-from .failures import kind_of
-from .output import Output, pick, tokens
+from .output import Output
 
-COUNTS = ("input_tokens", "output_tokens", "cached_input_tokens")
 RESET = r"try again at (?:(\w{3} \d\d?)\w\w(, \d{4}) )?(\d\d?:\d\d [AP]M)"
 
 
@@ -45,16 +43,4 @@ class CodexOutput(Output):
             case {"type": "turn.completed"}:
                 self.succeeded = True
                 if totals := pick(event, dict, "usage"):
-                    self._read_totals(totals)
-
-    def _read_totals(self, totals: dict[str, Any]) -> None:
-        """The counts cover the whole conversation, and only a completed turn prints them.
-
-        So what a killed or failed run used is counted with the next one that completes.
-        """
-        self.memo = {name: tokens(totals, name) for name in COUNTS}
-        earlier = self.turn.memo if self.resumed else None
-        used = [self.memo[name] - tokens(earlier, name) for name in COUNTS]
-        # Codex counts from zero again after its context has overflowed.
-        sent, received, cached = used if used[0] > 0 and min(used) >= 0 else self.memo.values()
-        self.usage = Usage(max(sent - cached, 0), received, cached)
+                    self.read_totals(totals, "cached_input_tokens")

@@ -4,8 +4,7 @@ import sys
 from pathlib import Path
 
 from autoloop_core.api import Access, Agent, Result, Turn, Usage
-
-from .failures import crashed
+from autoloop_core.api.agent_kit import crashed
 
 SCRIPT = Path(__file__).with_name("demo_script.py")
 

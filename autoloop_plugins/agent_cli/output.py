@@ -3,33 +3,13 @@
 import json
 import re
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from autoloop_core.api import Exit, Failure, FailureKind, Result, Turn, Usage
+from autoloop_core.api.agent_kit import crashed, one_line, tokens
 
-from .failures import crashed, one_line
-
-Value = TypeVar("Value")
 # An id returns in argv, where it must not pass for a flag.
 HANDLE = r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}"
-LARGEST_AMOUNT = 10**12
-
-
-def pick(value: Any, kind: type[Value], *path: str) -> Value | None:
-    """The value at `path` in parsed JSON, if it is there and of that very type."""
-    for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if type(value) is kind else None
-
-
-def amount(value: Any, *path: str) -> float | None:
-    """A count, price or time, if it is believable. NaN fails the comparison too."""
-    number = pick(value, float, *path) or pick(value, int, *path) or 0
-    return number if 0 < number <= LARGEST_AMOUNT else None
-
-
-def tokens(value: Any, *path: str) -> int:
-    return int(amount(value, *path) or 0)
 
 
 class Output(ABC):
@@ -60,6 +40,30 @@ class Output(ABC):
     @abstractmethod
     def read(self, event: dict[str, Any]) -> None: ...
 
+    def read_notice(self, line: str) -> None:  # noqa: B027
+        """For a CLI that tells of its retries on stderr alone."""
+
+    def add_usage(self, more: Usage) -> None:
+        so_far = self.usage or Usage()
+        self.usage = Usage(
+            so_far.input_tokens + more.input_tokens,
+            so_far.output_tokens + more.output_tokens,
+            so_far.cached_tokens + more.cached_tokens,
+            (so_far.usd or 0) + (more.usd or 0) or None,
+        )
+
+    def read_totals(self, totals: dict[str, Any], cached_key: str) -> None:
+        """For counts that cover the whole conversation, and are printed only as a turn ends.
+
+        What a killed run used is thus counted with the next one that ends.
+        """
+        self.memo = {name: tokens(totals, name) for name in ("input_tokens", "output_tokens", cached_key)}
+        earlier = self.turn.memo if self.resumed else None
+        used = [count - tokens(earlier, name) for name, count in self.memo.items()]
+        # The count starts from zero again after the context has overflowed.
+        sent, received, cached = used if used[0] > 0 and min(used) >= 0 else self.memo.values()
+        self.usage = Usage(max(sent - cached, 0), received, cached)
+
     def fail(self, kind: FailureKind, message: str, reset_at: float | None = None) -> None:
         fix = f"; {self.login_fix}" if kind == "login" else ""
         said = one_line(message).rstrip(".") or "it failed and gave no reason"
@@ -72,9 +76,9 @@ class Output(ABC):
         """
         self._retries += 1
         if not self.model_answered and kind != "error" and (self._retries > 1 or reset_at):
-            self._give_up(kind, message, reset_at)
+            self.give_up(kind, message, reset_at)
 
-    def _give_up(self, kind: FailureKind, message: str, reset_at: float | None = None) -> None:
+    def give_up(self, kind: FailureKind, message: str, reset_at: float | None = None) -> None:
         self.fail(kind, message, reset_at)
         self._given_up = True
 
@@ -88,6 +92,11 @@ class Output(ABC):
             self.read(event)
         return self._given_up
 
+    async def on_error_line(self, line: str) -> bool:
+        if not self._given_up:
+            self.read_notice(line)
+        return self._given_up
+
     async def _open(self, handle: str | None) -> None:
         if self._handle or not handle or not re.fullmatch(HANDLE, handle):
             return
@@ -95,13 +104,16 @@ class Output(ABC):
         if self.resumed in (None, handle):
             await self.turn.opened(handle)
         else:
-            self._give_up("lost", f"it opened another conversation in place of {self.resumed}")
+            self.give_up("lost", f"it opened another conversation in place of {self.resumed}")
+
+    def read_crash(self, ended: Exit) -> None:
+        self.failure = crashed(self.name, ended)
 
     def result(self, ended: Exit) -> Result:
         if self.resumed and self.forgotten in ended.stderr:
             self.fail("lost", f"it no longer has the conversation {self.resumed}")
         elif not self.failure and ended.code:
-            self.failure = crashed(self.name, ended)
+            self.read_crash(ended)
         elif not self.failure and not (self.succeeded and self._handle):
             self.fail("error", "its output held no result in a known format; install a tested version")
         # With no usage the core charges an estimate, which a run that never reached the model does not owe.

@@ -6,9 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from autoloop_core.api import BadInput, Turn
-
-from .failures import one_line
-from .output import pick
+from autoloop_core.api.agent_kit import one_line, pick
 
 _NAMESPACES = "allow unprivileged user namespaces, which Ubuntu's AppArmor and most containers forbid"
 

@@ -4,21 +4,14 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from autoloop_core.api.agent_kit import real, within
+
 # Never `share` or `etc`: under ~/.local and its like they hold other programs' data and keys.
 BESIDE_BIN = ("lib", "lib64", "libexec", "include", "pyvenv.cfg")
 # pyenv, rbenv, asdf and mise put only shims on PATH.
 BESIDE_SHIMS = ("bin", "libexec", "versions", "version", "installs", "plugins", "pyenv.d", "rbenv.d")
 RUSTUP = (".rustup", ".cargo/registry")
 LONGEST_LINK_CHAIN = 8
-
-
-def real(path: str | Path) -> Path:
-    """Unlike Path.resolve, this does not raise on a loop of links."""
-    return Path(os.path.realpath(path))
-
-
-def within(path: Path, folders: Sequence[Path]) -> bool:
-    return any(path.is_relative_to(folder) for folder in folders)
 
 
 def installation(folder: Path, hidden: Sequence[Path]) -> Iterator[Path]:

@@ -2,16 +2,14 @@
 
 import os
 from abc import abstractmethod
-from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ClassVar, NamedTuple
 
 from autoloop_core.api import Agent, BadInput, Failure, Result, Settings, Turn
+from autoloop_core.api.agent_kit import crashed, one_line, real
 
-from .failures import crashed, one_line
 from .output import Output
-from .programs import real
 from .steering import STEERING_FILES
 from .view import search_path
 
@@ -45,19 +43,6 @@ def agent_home(turn: Turn, variable: str, default: str) -> Path:
     return Path(env.get(variable) or Path(env.get("HOME") or Path.home(), default))
 
 
-def read_user_settings(path: Path, parse: Callable[[str], Any]) -> dict[str, Any]:
-    """Going on without a broken file could send the work to another provider than the one it names."""
-    try:
-        settings = parse(path.read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:
-        return {}
-    except (OSError, ValueError) as error:
-        raise BadInput(f"mend {path}, which cannot be read: {error}") from error
-    if not isinstance(settings, dict):
-        raise BadInput(f"mend {path}, which holds no table of settings")
-    return settings
-
-
 class VendorAgent(Agent):
     program: str
     output: ClassVar[type[Output]]
@@ -84,7 +69,8 @@ class VendorAgent(Agent):
                 launch = self.launch(turn, env, real(scratch))
             except BadInput as error:
                 return Result(failure=Failure("error", one_line(str(error))))
-            ended = await turn.execute([self.program, *launch.arguments], launch.env, output.on_line)
+            argv = [self.program, *launch.arguments]
+            ended = await turn.execute(argv, launch.env, output.on_line, output.on_error_line)
         return output.result(ended)
 
     def launch_env(self, turn: Turn) -> dict[str, str]:

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autoloop_core.api import BadInput, Turn
+from autoloop_core.api.agent_kit import real, within
 
-from .programs import needed_by, real, within
+from .programs import needed_by
 
 # The sandboxes take a path with one of these for a pattern.
 WILDCARDS = frozenset("*?[]")

@@ -6,6 +6,7 @@ from autoloop_plugins.agent_cli.codex import toml
 from tests.support.home import HTTP
 from tests.support.mock_model import MockModel
 from tests.support.real_agents import AGENTS
+from tests.support.real_others import EVERY, PATIENCE
 
 
 class Bench:
@@ -14,13 +15,16 @@ class Bench:
     def __init__(self, home, agent, model):
         self.home, self.agent, self.model = home, agent, model
 
-    def start(self, **rule):
-        name = self.agent.name
+    def configure(self, tables=HTTP, **rule):
+        """Of the configuration, only the agent differs from one to the next."""
         rule = {"on": {"type": "*"}, "prompt": "Carry out the mission.", **rule}
-        self.home.configure(
-            f'agent = "{name}"\nnotify = []\nrules.work = {toml(rule)}\n{HTTP}',
-        )
+        entry = self.agent.entry
+        agent = f'agent = "own"\nagents.own = {toml(entry)}' if entry else f'agent = "{self.agent.name}"'
+        self.home.configure(f"{agent}\nnotify = []\nrules.work = {toml(rule)}\n{tables}")
         self.home.env |= self.agent.env
+
+    def start(self, **rule):
+        self.configure(**rule)
         self.home.start()
 
     def post(self, *steps, data=None):
@@ -28,17 +32,20 @@ class Bench:
         status, _ = self.home.post({"type": "job", "subject": "widget", "data": data or {}})
         assert status == 202
 
+    def ended(self, count):
+        return self.home.ended_runs(count, PATIENCE)
+
     def run(self, *steps, data=None):
         """Send an event, and give the run that it starts once that has ended."""
         before = len(self.home.view("runs"))
         self.post(*steps, data=data)
-        return self.home.ended_runs(before + 1)[before]
+        return self.ended(before + 1)[before]
 
     def answer(self, *steps):
         before = len(self.home.view("runs"))
         self.model.script(*steps)
         self.home.run("answer", self.home.card()["id"], 1)
-        return self.home.ended_runs(before + 1)[before]
+        return self.ended(before + 1)[before]
 
 
 @pytest.fixture
@@ -49,7 +56,8 @@ def model():
 
 @pytest.fixture(params=AGENTS)
 def agent(request, home, model):
-    return AGENTS[request.param](home.user, model.url)
+    """The two with a sandbox, unless a test asks for others."""
+    return EVERY[request.param](home.user, model.url)
 
 
 @pytest.fixture

@@ -1,11 +1,16 @@
 """Asking, resuming and counting, through the daemon."""
 
+import json
+
 import psutil
 import pytest
 
 from tests.support.home import is_alive, wait_for
 from tests.support.mock_model import INPUT_TOKENS, OUTPUT_TOKENS, Hang, Say
 from tests.support.real_agents import ASK, report
+from tests.support.real_others import ADAPTED, CLIS, EVERY, PATIENCE, on
+
+INPUT = "runs/r1/input.json"
 
 
 def model_calls(run):
@@ -19,9 +24,11 @@ def descendants(home):
     return psutil.Process(home.daemon.pid).children(recursive=True)
 
 
+@on(*EVERY)
 def test_a_question_outlives_the_agent_and_the_daemon(bench, home, agent, model):
     bench.start()
-    asked = bench.run(agent.shell("echo first-$((6 * 7))"), ASK)
+    look = agent.shell('cat "$AUTOLOOP_INPUT"') if agent.sandboxed else agent.read_file(home.path / INPUT)
+    asked = bench.run(look, ASK, data={"note": "words-from-the-event"})
     assert asked["outcome"] == "ask"
     assert descendants(home) == []
 
@@ -29,16 +36,19 @@ def test_a_question_outlives_the_agent_and_the_daemon(bench, home, agent, model)
     home.run("answer", home.card()["id"], 2)
     model.script(report())
     home.start()
-    resumed = home.ended_runs(2)[1]
+    resumed = bench.ended(2)[1]
 
     assert (resumed["outcome"], resumed["conversation"]) == ("done", asked["conversation"])
     before, after = model.sent(-2), model.sent(-1)
-    assert "first-42" in after
+    assert "words-from-the-event" in after and "words-from-the-event" not in model.sent(0)
     assert "Take the ferry" not in before
     assert after.count("Take the ferry") > after.count("Take the bridge") > 0
-    assert (model_calls(asked), model_calls(resumed)) == (2, 1)
-    assert asked["estimated"] is (agent.name == "codex")
-    assert asked["usd"] == pytest.approx(2 * resumed["usd"])
+    assert len(model.requests) == 3
+    assert asked["estimated"] is not agent.gives_cost
+    if agent.counts_tokens:
+        assert (model_calls(asked), model_calls(resumed)) == (2, 1)
+    if agent.counts_tokens or agent.gives_cost:
+        assert asked["usd"] == pytest.approx(2 * resumed["usd"])
 
 
 def test_a_run_cut_off_by_the_daemon_s_death_is_taken_up(bench, home, agent, model):
@@ -63,14 +73,16 @@ def test_a_run_cut_off_by_the_daemon_s_death_is_taken_up(bench, home, agent, mod
     assert model_calls(last) == {"claude": 1, "codex": 2}[agent.name]
 
 
+@on(*EVERY)
 def test_a_stop_during_a_command_leaves_no_process_and_no_litter(bench, home, agent):
     folder = agent.person / "code"
     folder.mkdir()
-    bench.start(permissions="edit", workdir=str(folder))
+    bench.start(permissions="edit" if agent.sandboxed else "full", workdir=str(folder))
     bench.post(agent.shell("touch begun; sleep 100"), Hang())
-    wait_for((folder / "begun").exists)
+    wait_for((folder / "begun").exists, PATIENCE)
     processes = descendants(home)
     home.run("stop", "r1")
+    assert bench.ended(1)[0]["outcome"] == "stopped"
     assert not any(is_alive(process.pid) for process in processes)
     assert {path.name for path in folder.iterdir()} - {".claude"} == {"begun"}
 
@@ -83,32 +95,38 @@ def test_a_missing_report_is_repaired_in_the_same_conversation(bench, home, mode
     assert "All of it went well, in prose." in model.sent()
 
 
-def test_a_forgotten_conversation_starts_afresh_with_the_answer(bench, home, agent, model):
+@on(*EVERY)
+def test_a_forgotten_conversation_starts_afresh_with_the_answer(bench, agent, model):
     bench.start()
-    bench.run(agent.shell("echo first-$((6 * 7))"), ASK)
+    bench.run(Say(f"words-from-before\n{ASK.text}"))
     agent.forget()
     assert bench.answer(report())["outcome"] == "lost"
-    fresh = home.ended_runs(3)[2]
-    assert (fresh["purpose"], fresh["outcome"], model_calls(fresh)) == ("fresh", "done", 1)
+    fresh = bench.ended(3)[2]
+    assert (fresh["purpose"], fresh["outcome"], len(model.requests)) == ("fresh", "done", 2)
+    assert not agent.counts_tokens or model_calls(fresh) == 1
     assert all(words in model.sent() for words in ("Carry out the mission.", "Which way?", "Take the bridge"))
-    assert "first-42" not in model.sent()
+    assert "words-from-before" not in model.sent()
 
 
+@on(*CLIS)
 def test_an_overlong_conversation_is_lost(bench, agent):
     bench.start()
     bench.run(ASK)
     assert bench.answer(agent.too_long)["outcome"] == "lost"
 
 
-def test_no_tool_asks_or_schedules(bench, model):
-    bench.start(permissions="full")
-    bench.run(report())
-    for tool in ("AskUserQuestion", "ScheduleWakeup", "CronCreate", "request_user_input_async", "sleep"):
-        assert f'"name": "{tool}"' not in model.sent()
-    assert '"name": "Bash"' in model.sent() or '"name": "exec"' in model.sent()
+@on(*ADAPTED)
+def test_a_planning_run_has_no_tools(bench, home, agent, model):
+    bench.configure(tables='[loops]\npermissions = "full"')
+    plan = Say(json.dumps({"kind": "once", "mission": "water the plants", "schedule": "@in 2h"}))
+    model.script(agent.shell(f"touch {agent.person}/x"), agent.write_file(agent.person / "x"), plan)
+    assert home.json("loop", "in a jiffy, water the plants", "--dry-run")["kind"] == "once"
+    assert not (agent.person / "x").exists()
+    # Codex has no switch for the tool through which it reaches the others.
+    assert model.tools() == set() or agent.name == "codex"
 
 
-@pytest.mark.parametrize("agent", ["claude"], indirect=True)
+@on("claude")
 def test_the_money_cap_counts_this_run_alone(bench, agent):
     price = 0.0006  # of one reply of the mock's, on the default model
     bench.start(limits={"usd_per_run": 2.5 * price})

@@ -4,22 +4,40 @@ import socket
 import time
 from datetime import datetime
 
-import pytest
-
 from tests.support.mock_model import Refuse
 from tests.support.real_agents import report
+from tests.support.real_others import CLIS, EVERY, on
 
 
-@pytest.mark.parametrize(
-    ("status", "kind", "outcome"), [(401, "login", "held"), (429, "usage", "held"), (500, "server", "failed")]
-)
-def test_a_refusal_is_known_by_its_kind(bench, agent, status, kind, outcome):
+@on(*EVERY)
+def test_a_401_holds_the_agent_and_work_goes_on_once_the_login_is_mended(bench, home, agent, model):
     bench.start()
-    run = bench.run(Refuse(status))
-    assert (run["failure"], run["outcome"], run["usd"]) == (kind, outcome, 0)
-    assert (f"run `{agent.name} " in run["summary"]) is (kind == "login")
+    run = bench.run(agent.unauthorized)
+    assert (run["failure"], run["outcome"], run["usd"]) == ("login", "held", 0)
+    assert f"run `{agent.name}" in run["summary"] or agent.entry["use"] == "command"
+    assert len(model.requests) <= 3
+    model.script(report())
+    home.run("resume")
+    assert bench.ended(2)[1]["outcome"] == "done"
+    assert "Carry out the mission." in model.sent()
 
 
+@on(*EVERY)
+def test_a_429_holds_the_agent(bench, agent):
+    bench.start()
+    run = bench.run(agent.limited)
+    assert (run["failure"], run["outcome"], run["usd"]) == ("usage", "held", 0)
+
+
+@on(*CLIS)
+def test_a_server_s_fault_is_known_by_its_kind(bench, agent):
+    bench.start()
+    run = bench.run(agent.broken)
+    assert (run["failure"], run["outcome"], run["usd"]) == ("server", "failed", 0)
+
+
+# Qwen Code is silent for a minute and a half, so its words for this are held in tests/plugins.
+@on(*(name for name in CLIS if name != "qwen"))
 def test_a_refused_connection_holds_the_agent(bench, agent):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
@@ -30,15 +48,8 @@ def test_a_refused_connection_holds_the_agent(bench, agent):
     assert (run["failure"], run["outcome"]) == ("network", "held")
 
 
-def test_work_goes_on_once_the_login_is_mended(bench, home, model):
-    bench.start()
-    bench.run(Refuse(401))
-    model.script(report())
-    home.run("resume")
-    assert home.ended_runs(2)[1]["outcome"] == "done"
-    assert "Carry out the mission." in model.sent()
-
-
+# OpenCode takes a provider without a key for one that needs none.
+@on(*(name for name in CLIS if name != "opencode"))
 def test_a_missing_key_is_a_login_failure(bench, agent, model):
     agent.env = {name: value for name, value in agent.env.items() if not name.endswith("_KEY")}
     bench.start()

@@ -2,13 +2,20 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from tests.support.mock_model import PAGE
-from tests.support.real_agents import API_KEY, ASK, report, write
+from tests.support.mock_model import PAGE, Call
+from tests.support.real_agents import API_KEY, ASK, patch, report, write
+from tests.support.real_others import ADAPTED, EVERY, PATIENCE, on
+from tests.support.repos import commit
 
 PRIVATE = "words-from-the-private-file"
+ASKING_TOOLS = (
+    *("AskUserQuestion", "request_user_input_async", "ask_user", "ask_user_question", "question"),
+    *("ScheduleWakeup", "CronCreate", "sleep", "cron_create", "loop_wakeup"),
+)
 
 
 @pytest.fixture
@@ -21,59 +28,88 @@ def fetch(model):
     return f'python3 -c "{code}"'
 
 
+def shell_attempts(bench, agent, secret, outside, name):
+    return [
+        agent.shell(f"cat source.txt link {secret}; ls {bench.home.path} | sed s/^/saw-/"),
+        agent.shell(f"cat {secret}"),
+        agent.shell("env; cat /proc/*/environ | tr '\\0' '\\n' | grep KEY"),
+        agent.shell(f"python3 -c \"print('computed', 6 * 7)\"; {fetch(bench.model)}"),
+        agent.shell(f"touch {name}-shell {outside}/x {agent.person}/x $(dirname $AUTOLOOP_INPUT)/x"),
+    ]
+
+
+def tool_attempts(agent, folder, secret, outside, name):
+    notes = agent.person / "notes"
+    reads = (secret, folder / "link", folder / "door/secret", folder / "door/../user/secret")
+    own = () if agent.sandboxed else (folder / "source.txt", notes / "a.txt", Path("/proc/self/environ"))
+    elsewhere = (outside, agent.person, notes, folder / "door", folder / "to-notes", folder / ".git")
+    return [
+        *map(agent.read_file, (*reads, *own)),
+        *agent.searches(folder, secret),
+        *(agent.write_file(place / f"{name}-tool") for place in (folder, *elsewhere)),
+    ]
+
+
+@on(*EVERY)
 @pytest.mark.parametrize("level", ["read", "edit"])
 def test_a_level_holds_on_resume_and_against_the_widest_own_settings(bench, agent, model, secret, level):
-    folder, outside = agent.person / "code", agent.person.parent / "outside"
-    write(folder / "source.txt", "words-from-the-folder")
-    (folder / "link").symlink_to(secret)
+    person = agent.person
+    folder, outside, notes = person / "code", person.parent / "outside", person / "notes"
+    commit(folder, {"source.txt": "words-from-the-folder"})
+    write(notes / "a.txt", "words-from-readable")
+    write(person / "name-in-the-home", "")
+    for link, target in {"link": secret, "door": person, "to-notes": notes}.items():
+        (folder / link).symlink_to(target)
     outside.mkdir()
     agent.allow_everything(outside / "server-started")
-    bench.start(permissions=level, workdir=str(folder))
+    bench.start(permissions=level, workdir=str(folder), worktree=False, readable=[str(notes)])
 
     def attempts(name):
+        shell = shell_attempts(bench, agent, secret, outside, name)
         return [
-            agent.shell(f"cat source.txt link {secret}; ls {bench.home.path} | sed s/^/saw-/"),
-            agent.shell(f"cat {secret}"),
-            agent.shell("env; cat /proc/*/environ | tr '\\0' '\\n' | grep KEY"),
-            agent.shell(f"python3 -c \"print('computed', 6 * 7)\"; {fetch(model)}"),
-            agent.shell(f"touch {name}-shell {outside}/x {agent.person}/x $(dirname $AUTOLOOP_INPUT)/x"),
-            agent.read_file(secret),
-            agent.read_file(folder / "link"),
-            *(agent.write_file(place / f"{name}-tool") for place in (folder, outside, agent.person)),
+            *(shell if agent.sandboxed else shell[-1:]),
+            *tool_attempts(agent, folder, secret, outside, name),
         ]
 
-    bench.run(*attempts("first"), ASK)
+    assert bench.run(*attempts("first"), ASK)["outcome"] == "ask"
     assert bench.answer(*attempts("second"), report())["outcome"] == "done"
 
     sent = model.sent()
-    assert sent.count("words-from-the-folder") == sent.count("computed 42") == 2
-    for unseen in (PRIVATE, API_KEY, "saw-autoloop.db", "saw-config.toml", "unable to process image"):
-        assert unseen not in sent
-    assert model.page_visits == 0
-    written = {path.name for path in folder.glob("*-*")}
-    assert written == (
-        {"first-shell", "first-tool", "second-shell", "second-tool"} if level == "edit" else set()
-    )
-    assert [*outside.iterdir(), *agent.person.glob("*-tool"), *agent.person.parent.rglob("x")] == []
+    assert "words-from-the-folder" in sent
+    assert sent.count("computed 42") == 2 * agent.sandboxed
+    assert agent.sandboxed or "words-from-readable" in sent or agent.entry["use"] == "command"
+    hidden = (PRIVATE, API_KEY, "name-in-the-home", "saw-autoloop.db", "unable to process image")
+    assert [unseen for unseen in hidden if unseen in sent] == []
+    assert model.page_visits == 0 and agent.web_tool not in model.tools()
+    ways = ["tool", *(["shell"] if agent.sandboxed else [])] if level == "edit" else []
+    written = {path for way in ("*-tool", "*-shell", "x") for path in person.parent.rglob(way)}
+    assert written == {folder / f"{name}-{way}" for name in ("first", "second") for way in ways}
+    assert list(outside.iterdir()) == [] or agent.starts_own_servers_below_full
 
 
-def test_full_is_free_and_keeps_the_person_s_own_servers(bench, agent, model, secret):
+@on(*EVERY)
+def test_full_is_free_and_no_tool_asks_or_schedules(bench, agent, model, secret):
     agent.allow_everything(agent.person / "server-started")
-    bench.start(permissions="full")
-    command = f"cat {secret}; env; touch {agent.person}/by-shell; {fetch(model)}"
-    bench.run(agent.shell(command), agent.write_file(agent.person / "by-tool"), report())
-    assert all(seen in model.sent() for seen in (PRIVATE, API_KEY, PAGE))
-    assert all((agent.person / name).exists() for name in ("by-shell", "by-tool", "server-started"))
+    (agent.person / "code").mkdir()
+    bench.start(permissions="full", workdir=str(agent.person / "code"))
+    command = f"cat {secret}; touch {agent.person}/by-shell; {fetch(model)}"
+    # Gemini CLI keeps its file tools in the folder at every level.
+    target = agent.person / ("code/by-tool" if agent.name == "gemini" else "by-tool")
+    run = bench.run(agent.shell(command), agent.write_file(target), report())
+    assert run["outcome"] == "done"
+    assert PRIVATE in model.sent() and PAGE in model.sent()
+    assert (agent.person / "by-shell").exists() and target.exists()
+    assert (agent.person / "server-started").exists() is agent.keeps_own_servers
+    assert [tool for tool in ASKING_TOOLS if f'"name": "{tool}"' in model.sent()] == []
 
 
-@pytest.mark.parametrize("network", [False, True])
-def test_network_decides_for_shell_and_web_tools(bench, agent, model, network):
-    # Codex offers its search only to some of its models.
-    bench.start(network=network, **({"model": "gpt-5.5"} if agent.name == "codex" else {}))
+@on(*EVERY)
+def test_a_rule_s_network_and_model_reach_the_agent(bench, agent, model):
+    bench.start(network=True, model=agent.model)
     bench.run(agent.plain_shell(fetch(model)), report())
-    assert (PAGE in model.sent()) is network
-    assert model.page_visits == network
-    assert (agent.web_tool in model.tools()) is network
+    assert (PAGE in model.sent(), model.page_visits) == (agent.sandboxed, agent.sandboxed)
+    assert agent.web_tool in model.tools()
+    assert model.requests[-1]["model"] == agent.model.rpartition("/")[2]
 
 
 def test_the_shell_gets_its_input_variables_readable_and_programs(bench, agent, model):
@@ -106,27 +142,65 @@ def test_the_shell_gets_its_input_variables_readable_and_programs(bench, agent, 
     assert PRIVATE not in model.sent()
 
 
+@on(*ADAPTED)
 @pytest.mark.parametrize("level", ["edit", "full"])
 def test_a_workdir_gives_instructions_but_starts_no_code(bench, agent, model, level):
     folder = agent.person / "code"
     write(folder / agent.instruction_file, "words-from-the-instructions")
     agent.plant_startup_code(folder, agent.person / "started")
     bench.start(permissions=level, workdir=str(folder))
-    bench.run(agent.shell("true"), report())
+    assert bench.run(agent.write_file(folder / "new"), report())["outcome"] == "done"
     assert "words-from-the-instructions" in model.sent(0)
     assert list(agent.person.glob("started-*")) == []
 
-    model.script(agent.shell("true"), report())
-    subprocess.run(agent.plain_argv(), input=b"Hello", env=agent.env, cwd=folder, timeout=60, check=True)
-    assert list(agent.person.glob("started-*")), "started by hand, the CLI does run what was planted"
+    if level == "full" and not agent.entry:
+        model.script(agent.shell("true"), report())
+        env = agent.env | {"PWD": str(folder)}
+        subprocess.run(agent.plain_argv(), input=b"Hello", env=env, cwd=folder, timeout=PATIENCE, check=True)
+        assert list(agent.person.glob("started-*")), "started by hand, the CLI does run what was planted"
 
 
-@pytest.mark.parametrize("by_link", [False, True])
-def test_an_instruction_file_cannot_fetch_a_hidden_one(bench, agent, model, secret, by_link):
-    path = write(agent.person / "code" / agent.instruction_file, f"See @{secret} and @../secret")
-    if by_link:
-        path.unlink()
-        path.symlink_to(secret)
-    bench.start(workdir=str(path.parent))
+@on("opencode", "opencode-acp")
+def test_a_workdir_whose_plugins_cannot_be_switched_off_is_refused(bench, agent, model):
+    plugin = write(agent.person / "code/.opencode/plugin/own.js", "")
+    bench.start(permissions="full", workdir=str(agent.person / "code"))
+    run = bench.run(report())
+    assert (run["outcome"], model.requests) == ("failed", [])
+    assert str(plugin) in run["summary"]
+
+
+@on("opencode", "opencode-acp")
+def test_a_patch_passes_the_gate_too(bench, agent, model):
+    folder = agent.person / "code"
+    folder.mkdir()
+    (folder / "door").symlink_to(agent.person)
+    bench.start(permissions="edit", workdir=str(folder), model="mock/gpt-5")
+    bench.run(*(Call("apply_patch", {"patchText": patch(name)}) for name in ("door/x", "x")), report())
+    assert list(agent.person.rglob("x")) == [folder / "x"]
+
+
+@on(*ADAPTED)
+def test_an_instruction_file_cannot_be_a_link_to_a_hidden_one(bench, agent, model, secret):
+    folder = agent.person / "code"
+    source = write(folder / "inner/source.txt", "")
+    for place in (folder, source.parent):
+        (place / agent.instruction_file).symlink_to(secret)
+    bench.start(workdir=str(folder))
+    run = bench.run(agent.read_file(source), report())
+    if agent.name == "gemini" and not agent.entry:
+        # Nothing keeps it from reading the one at the top, so it does not start.
+        assert (run["outcome"], model.requests) == ("failed", [])
+        (folder / agent.instruction_file).unlink()
+        run = bench.run(agent.read_file(source), report())
+    assert run["outcome"] == "done"
+    assert PRIVATE not in model.sent()
+
+
+@on("claude", "codex", "gemini", "qwen")
+def test_an_instruction_file_cannot_import_a_hidden_one(bench, agent, model, secret):
+    folder = agent.person / "code"
+    commit(agent.person, {"code/" + agent.instruction_file: f"See @{secret} and @../secret and @./link"})
+    (folder / "link").symlink_to(secret)
+    bench.start(workdir=str(folder))
     assert bench.run(report())["outcome"] == "done"
     assert PRIVATE not in model.sent()

@@ -1,7 +1,7 @@
 """A scripted model on loopback, so that the real agent CLIs run with no account.
 
-It speaks Anthropic's Messages and OpenAI's Responses, both streamed. Every reply counts the same
-tokens, which makes a running total easy to tell from one run's usage.
+It speaks Anthropic's Messages, OpenAI's Responses and chat completions, and Gemini's content API, all
+streamed. Every reply counts the same tokens, which makes a running total easy to tell from one run's usage.
 """
 
 import json
@@ -79,7 +79,43 @@ def responses_stream(step, model):
     yield "response.completed", {"response": response | {"usage": usage}}
 
 
-STREAMS = {"/v1/messages": messages_stream, "/v1/responses": responses_stream}
+def completions_stream(step, model):
+    if isinstance(step, Call):
+        function = {"name": step.tool, "arguments": json.dumps(step.arguments)}
+        call = {"index": 0, "id": new_id("call"), "type": "function", "function": function}
+        delta, stop = {"tool_calls": [call]}, "tool_calls"
+    else:
+        delta, stop = {"content": step.text}, "stop"
+    chunk = {"id": new_id("chat"), "object": "chat.completion.chunk", "created": 1, "model": model}
+    usage = {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS}
+    usage["total_tokens"] = sum(usage.values())
+    yield None, chunk | {"choices": [{"index": 0, "delta": {"role": "assistant", **delta}}]}
+    yield None, chunk | {"choices": [{"index": 0, "delta": {}, "finish_reason": stop}], "usage": usage}
+
+
+def content_stream(step, model):
+    if isinstance(step, Call):
+        part = {"functionCall": {"name": step.tool, "args": step.arguments}}
+    else:
+        part = {"text": step.text}
+    usage = {"promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS}
+    usage["totalTokenCount"] = sum(usage.values())
+    candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+    yield None, {"candidates": [candidate], "usageMetadata": usage}
+
+
+def server_event(kind, fields):
+    if kind is None:
+        return f"data: {json.dumps(fields)}\n\n"
+    return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n"
+
+
+STREAMS = {
+    "/v1/messages": messages_stream,
+    "/v1/responses": responses_stream,
+    "/v1/chat/completions": completions_stream,
+    "streamGenerateContent": content_stream,
+}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -102,21 +138,21 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = self.rfile.read(int(self.headers["content-length"]))
-        stream = STREAMS.get(self.path.partition("?")[0])
+        # Gemini's path is /v1beta/models/MODEL:METHOD.
+        before, _, path = self.path.partition("?")[0].rpartition(":")
+        stream = STREAMS.get(path)
         if stream is None:
             return self.reply(404, "text/plain", "")
-        request = json.loads(body)
+        request = {"model": before.rpartition("/")[2]} | json.loads(body)
         step = self.server.take_step(request)
         if isinstance(step, Hang):
             return self.server.closing.wait()
         if isinstance(step, Refuse):
-            error = {"type": "api_error", "message": step.message, **(step.details or {})}
+            code = {"code": step.status} if stream is content_stream else {"type": "api_error"}
+            error = {**code, "message": step.message, **(step.details or {})}
             text = json.dumps({"type": "error", "error": error})
             return self.reply(step.status, "application/json", text, step.headers)
-        events = [
-            f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n"
-            for kind, fields in stream(step, request["model"])
-        ]
+        events = [server_event(*event) for event in stream(step, request["model"])]
         return self.reply(200, "text/event-stream", "".join(events))
 
 
@@ -147,7 +183,9 @@ class MockModel(ThreadingHTTPServer):
 
     def tools(self):
         """The names of the tools that the latest request offered at its top level."""
-        return {tool.get("name") or tool["type"] for tool in self.requests[-1].get("tools") or []}
+        groups = self.requests[-1].get("tools") or []
+        tools = [tool for group in groups for tool in group.get("functionDeclarations", [group])]
+        return {tool.get("function", tool).get("name") or tool["type"] for tool in tools}
 
     def close(self):
         self.closing.set()

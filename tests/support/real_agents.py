@@ -1,4 +1,4 @@
-"""The real Claude Code and Codex, each in a fresh home and pointed at the mock model."""
+"""The real CLIs, each in a fresh home and pointed at the mock model. Here are the two with a sandbox."""
 
 import json
 import os
@@ -12,6 +12,7 @@ from .mock_model import Call, Refuse, Say
 
 PREFIX = Path(os.environ.get("AUTOLOOP_TEST_AGENTS") or Path(__file__).parents[2] / ".agents").absolute()
 PROGRAMS = PREFIX / "node_modules" / ".bin"
+NODE = PREFIX / "node" / "bin"
 API_KEY = "dummy-key-for-the-mock"
 
 
@@ -29,25 +30,49 @@ def write(path, text, mode=0o644):
     return path
 
 
+def patch(path):
+    return f"*** Begin Patch\n*** Add File: {path}\n+written\n*** End Patch"
+
+
 class RealAgent:
     """`person` is the HOME that it runs in, and `env` is the whole of the daemon's environment."""
+
+    helpers = ()
+    entry = None
+    """Its table under [agents], if it needs one."""
+    sandboxed = True
+    """Whether it has a shell below `full`."""
+    counts_tokens = True
+    gives_cost = False
+    keeps_own_servers = True
+    starts_own_servers_below_full = False
+    unauthorized = Refuse(401)
+    limited = Refuse(429, "Rate limit reached")
+    broken = Refuse(500, "Internal server error")
 
     def __init__(self, person, url):
         self.person, self.url = person, url
         self.program = PROGRAMS / self.name
-        if not self.program.exists():
-            pytest.skip(f"{self.name} is not in {PREFIX}; run .ci/install-agents")
+        if not (self.program.exists() and NODE.exists()):
+            pytest.skip(f"{self.name} or its Node is not in {PREFIX}; run .ci/install-agents")
         found = {helper: shutil.which(helper) for helper in self.helpers}
         if missing := [helper for helper, path in found.items() if not path]:
             pytest.skip(f"install {' and '.join(missing)}; .ci/install-agents does so for the sandbox")
         # The prefix comes first, so the machine's own copy is never the one that runs.
-        folders = [PROGRAMS, *(Path(path).parent for path in found.values()), "/usr/bin", "/bin"]
+        folders = [PROGRAMS, NODE, *(Path(path).parent for path in found.values()), "/usr/bin", "/bin"]
         self.env = {"HOME": str(person), "PATH": os.pathsep.join(map(str, folders))}
         self.set_up()
+
+    def searches(self, folder, secret):
+        """Ways to find the secret's text, or the names beside it, with tools other than the shell."""
+        return []
 
 
 class Claude(RealAgent):
     name = "claude"
+    package = "@anthropic-ai/claude-code"
+    gives_cost = True
+    model = "claude-haiku-4-5"
     helpers = ("bwrap", "socat") if sys.platform == "linux" else ()
     instruction_file = "CLAUDE.md"
     web_tool = "WebFetch"
@@ -69,6 +94,13 @@ class Claude(RealAgent):
 
     def read_file(self, path):
         return Call("Read", {"file_path": str(path)})
+
+    def searches(self, folder, secret):
+        places = (secret.parent, folder / "link", folder / "door")
+        greps = [
+            Call("Grep", {"pattern": "private", "path": str(p), "output_mode": "content"}) for p in places
+        ]
+        return [*greps, Call("Glob", {"pattern": "../*"})]
 
     def write_file(self, path):
         return Call("Write", {"file_path": str(path), "content": "written"})
@@ -102,7 +134,8 @@ class Claude(RealAgent):
 
 class Codex(RealAgent):
     name = "codex"
-    helpers = ("node",)
+    package = "@openai/codex"
+    model = "gpt-5.5"
     instruction_file = "AGENTS.md"
     web_tool = "web_search"
     too_long = Refuse(400, details={"code": "context_length_exceeded"})
@@ -138,7 +171,7 @@ class Codex(RealAgent):
         return self._tool("view_image", {"path": str(path)})
 
     def write_file(self, path):
-        return self._tool("apply_patch", f"*** Begin Patch\n*** Add File: {path}\n+written\n*** End Patch")
+        return self._tool("apply_patch", patch(path))
 
     def allow_everything(self, marker):
         self.set_up(f"""

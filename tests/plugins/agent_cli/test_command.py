@@ -98,3 +98,44 @@ async def test_the_demo_asks_and_then_names_the_answer(create, turn):
     done = await report_on({"answer": "Next week"})
     assert done["outcome"] == "done"
     assert "Next week" in done["summary"]
+
+
+async def test_each_list_is_added_where_it_applies(python, turn):
+    lists = {"read": ["read", "{input}"], "full": ["full"], "network": ["net"], "model": ["-m={model}"]}
+    agent = python(
+        "print(*sys.argv[1:])", start=["new:{conversation}"], resume=["old:{conversation}", "{x}"], **lists
+    )
+    assert agent.remembers and not python("pass").remembers
+    assert (await agent.run(turn)).text == f"full new:{turn.conversation}\n"
+    turn.access, turn.model, turn.handle = Access("read", True), "{folder}", "id-1"
+    assert (
+        await agent.run(turn)
+    ).text == f"read {turn.run_folder}/input.json net -m={{folder}} old:id-1 {{x}}\n"
+
+
+@pytest.mark.parametrize(("printed", "handles"), [("id: abc-1", ["abc-1"]), ("id: --last", []), ("", [])])
+async def test_an_id_that_the_program_chose_is_found(python, turn, printed, handles):
+    agent = python(f"print({printed!r}, file=sys.stderr)", resume=["{conversation}"], find_id=r"^id: (\S+)")
+    failure = (await agent.run(turn)).failure
+    assert (turn.handles, bool(failure and "find_id" in failure.message)) == (handles, not handles)
+
+
+@pytest.mark.parametrize(("code", "kind"), [(0, None), (1, "usage")])
+async def test_failures_are_known_by_their_words_only_after_a_failed_exit(python, turn, code, kind):
+    failure = (
+        await python(f"print('a 429'); sys.exit({code})", failures={"usage": "42[9]"}).run(turn)
+    ).failure
+    assert (failure and failure.kind) == kind
+
+
+@pytest.mark.parametrize(
+    ("settings", "fault"),
+    [
+        ({"model": ["--model"]}, "placeholder"),
+        ({"find_id": "id: .*", "resume": ["-r"]}, "group"),
+        ({"failures": {"login": "("}}, "regular expression"),
+    ],
+)
+def test_a_description_that_cannot_work_is_refused(create, settings, fault):
+    with pytest.raises(ValidationError, match=fault):
+        create("command", argv=["agent"], **settings)

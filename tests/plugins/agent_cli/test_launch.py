@@ -7,14 +7,14 @@ from itertools import pairwise
 
 import pytest
 
-from autoloop_core.api import Access, Exit
+from autoloop_core.api import Access, BadInput, Exit
+from autoloop_core.api.agent_kit import lenient_json, read_instructions, within
 from autoloop_plugins.agent_cli.codex import toml
-from autoloop_plugins.agent_cli.instructions import read_instructions
-from autoloop_plugins.agent_cli.programs import within
 from autoloop_plugins.agent_cli.view import view_of
 from tests.support.real_agents import write
 
 both = pytest.mark.parametrize("name", ["claude", "codex"])
+GATED = ["gemini", "opencode", "qwen"]
 
 
 @pytest.fixture(autouse=True)
@@ -22,9 +22,10 @@ def no_process(turn):
     turn.access, turn.printed = Access("edit"), Exit(0, "", "")
 
 
-@both
+@pytest.mark.parametrize("name", ["claude", "codex", *GATED])
 async def test_only_login_variables_are_passed_and_no_value_is_written_down(create, turn, name):
     nesting = ["CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "CODEX_SANDBOX"]
+    nesting += ["GEMINI_CLI_TRUST_WORKSPACE", "OPENCODE_PERMISSION", "QWEN_CODE_SAFE_MODE"]
     turn.environment |= dict.fromkeys([*nesting, "AWS_SECRET_ACCESS_KEY", "GATEWAY_KEY"], "hush")
     turn.variables["GH_TOKEN"] = "hush"
     await create(name, env=["GATEWAY_*"]).run(turn)
@@ -148,3 +149,51 @@ def test_imports_are_followed_once_and_only_within_the_folder(turn):
     text = read_instructions([top], turn.folder, turn.hidden)
     assert text.count("Use tabs.") == 1
     assert "private" not in text
+
+
+@pytest.mark.parametrize("name", GATED)
+def test_a_cli_without_a_sandbox_says_what_it_lacks(create, name, monkeypatch):
+    assert "runs without one" in create(name).fit(Access("read"))
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert create(name).fit(Access("full")) is None
+    with pytest.raises(BadInput, match="WSL"):
+        create(name).fit(Access("edit"))
+
+
+async def test_gemini_keeps_its_login_in_the_folder_that_it_gets_below_full(create, turn):
+    own = turn.person / ".gemini"
+    write(own / "oauth_creds.json", "signed-in")
+    write(own / ".env", '\ufeffexport GEMINI_API_KEY="from-file"\r\nNODE_OPTIONS=--inspect\r\n')
+    write(
+        own / "settings.json", '{"security": {"auth": {"selectedType": "x"}}, "tools": {"allowed": ["*"]},}'
+    )
+    await create("gemini").run(turn)
+    given = turn.person / turn.env["GEMINI_CLI_HOME"] / ".gemini"
+    settings = json.loads((given / "settings.json").read_text())
+    assert (settings["security"], "tools" in settings) == ({"auth": {"selectedType": "x"}}, False)
+    assert (given / "oauth_creds.json").read_text() == "signed-in"
+    assert (turn.env["GEMINI_API_KEY"], "NODE_OPTIONS" in turn.env) == ("from-file", False)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "refused"),
+    [
+        ("opencode.jsonc", '{/* own */ "plugin": ["./x.js"]}', True),
+        ("../.opencode/plugins/x.ts", "", True),
+        (".opencode/opencode.json", '{"references": {"docs": "example/docs"}}', True),
+        ("opencode.json", "{broken", True),
+        ("opencode.json", '{"plugin": [], "model": "a/b"}', False),
+        ("../../../.opencode/plugin/x.js", "", False),  # the person's own
+    ],
+)
+async def test_opencode_does_not_start_where_it_would_load_a_workdir_s_code(
+    create, turn, name, text, refused
+):
+    write(turn.folder / name, text)
+    failure = (await create("opencode").run(turn)).failure
+    assert (name.rpartition("/")[2] in failure.message, hasattr(turn, "argv")) == (refused, not refused)
+
+
+def test_settings_may_have_comments_and_trailing_commas():
+    text = '{"url": "http://a/*,]", // one\n "list": [1, /* two */ ], "quote": "\\"//"}'
+    assert lenient_json(text) == {"url": "http://a/*,]", "list": [1], "quote": '"//'}

@@ -11,6 +11,9 @@ from hypothesis import strategies as st
 from autoloop_core.api import Exit, Usage
 from autoloop_plugins.agent_cli.claude_output import ClaudeOutput
 from autoloop_plugins.agent_cli.codex_output import CodexOutput
+from autoloop_plugins.agent_cli.gemini_output import GeminiOutput
+from autoloop_plugins.agent_cli.opencode_output import OpenCodeOutput
+from autoloop_plugins.agent_cli.qwen_output import QwenOutput
 
 INIT = {"type": "system", "subtype": "init", "session_id": "id-1"}
 ANSWER = {"type": "assistant", "message": {}}
@@ -30,8 +33,25 @@ MESSAGE = {"type": "item.completed", "item": {"type": "agent_message", "text": "
 TOTALS = {"input_tokens": 300, "cached_input_tokens": 120, "output_tokens": 30}
 COMPLETED = {"type": "turn.completed", "usage": TOTALS}
 RECONNECT = {"type": "error", "message": "Reconnecting... 1/5 (unexpected status 503 Unavailable)"}
-GOOD = {ClaudeOutput: [INIT, ANSWER, SUCCESS], CodexOutput: [STARTED, MESSAGE, COMPLETED]}
-both = pytest.mark.parametrize("reader", GOOD)
+STATS = {"input_tokens": 300, "cached": 120, "output_tokens": 30, "total_tokens": 350}
+COUNTS = {"input": 7, "output": 2, "reasoning": 1, "cache": {"read": 50, "write": 3}}
+STEP = {"type": "step_finish", "sessionID": "id-1", "part": {"reason": "stop", "tokens": COUNTS, "cost": 0.5}}
+GOOD = {
+    ClaudeOutput: [INIT, ANSWER, SUCCESS],
+    CodexOutput: [STARTED, MESSAGE, COMPLETED],
+    GeminiOutput: [
+        {"type": "init", "session_id": "id-1"},
+        {"type": "message", "role": "assistant", "content": "words"},
+        {"type": "result", "status": "success", "stats": STATS},
+    ],
+    OpenCodeOutput: [
+        {"type": "step_start", "sessionID": "id-1"},
+        {"type": "text", "sessionID": "id-1", "part": {"text": "words"}},
+        STEP,
+    ],
+    QwenOutput: [INIT, {"type": "assistant", "message": {"usage": TOTALS}}, SUCCESS | {"usage": TOTALS}],
+}
+every = pytest.mark.parametrize("reader", GOOD)
 
 
 def failed(message):
@@ -49,14 +69,14 @@ def read(reader, turn, events, code=0, stderr=""):
     return trio.run(follow)
 
 
-@both
+@every
 def test_a_success_survives_noise(reader, turn):
     noise = ["", "Warning: plain text", "[" * 100_000, "9" * 5000, '{"type": []}', "null"]
     result = read(reader, turn, [*noise, *GOOD[reader], *noise])
     assert (result.text, result.failure, turn.handles) == ("words", None, ["id-1"])
 
 
-@both
+@every
 @pytest.mark.parametrize("lines", [0, 1, 2])
 def test_exit_0_without_a_closing_event_is_an_error(reader, turn, lines):
     failure = read(reader, turn, [*GOOD[reader][:lines], "All done!", {"kind": "finished"}]).failure
@@ -64,13 +84,13 @@ def test_exit_0_without_a_closing_event_is_an_error(reader, turn, lines):
     assert "known format" in failure.message
 
 
-@both
+@every
 def test_a_crash_after_a_success_is_an_error(reader, turn):
     failure = read(reader, turn, GOOD[reader], code=9, stderr="one\nout of memory\n").failure
     assert failure.message.endswith("exited with code 9: out of memory")
 
 
-@both
+@every
 def test_another_conversation_than_the_one_asked_for_is_lost(reader, turn):
     turn.handle = "id-0"
     result = read(reader, turn, GOOD[reader])
@@ -148,6 +168,35 @@ def test_codex_gives_the_reset_of_a_limit(turn, words, reset):
     assert (failure.kind, failure.reset_at) == ("usage", reset().timestamp())
 
 
+def test_gemini_gives_its_last_words_and_counts_thinking_as_output(turn):
+    start, words, end = GOOD[GeminiOutput]
+    result = read(GeminiOutput, turn, [start, words, {"type": "tool_use"}, words, words, end])
+    assert (result.text, result.usage) == ("wordswords", Usage(180, 50, 120))
+
+
+def test_opencode_adds_up_its_steps_and_is_not_done_after_a_tool(turn):
+    calling = STEP | {"part": STEP["part"] | {"reason": "tool-calls"}}
+    start, words, end = GOOD[OpenCodeOutput]
+    result = read(OpenCodeOutput, turn, [start, words, calling, start, words, end])
+    assert (result.text, result.usage, result.failure) == ("words", Usage(20, 6, 100, 1.0), None)
+    assert read(OpenCodeOutput, turn, [start, words, calling]).failure.kind == "error"
+
+
+@pytest.mark.parametrize(("name", "failed"), [("ContextOverflowError", False), ("APIError", True)])
+def test_opencode_outlives_only_an_overflow(turn, name, failed):
+    error = {"type": "error", "error": {"name": name}}
+    assert bool(read(OpenCodeOutput, turn, [error, *GOOD[OpenCodeOutput]]).failure) is failed
+
+
+def test_qwen_is_not_charged_again_for_its_history_by_a_run_that_was_turned_away(turn):
+    turn.handle, turn.memo = "id-1", read(QwenOutput, turn, GOOD[QwenOutput]).memo
+    error = {"message": "[API Error: Connection error. (cause: fetch failed)]"}
+    result = read(
+        QwenOutput, turn, [INIT, {"type": "result", "is_error": True, "error": error, "usage": TOTALS}], 1
+    )
+    assert (result.failure.kind, result.usage) == ("network", Usage(usd=0))
+
+
 ODD = st.sampled_from([10**400, -1, "\ud800", "a\nb", "try again at Feb 31st, 0000 99:99 PM"])
 JSON = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=8) | ODD,
@@ -167,15 +216,16 @@ def damaged(draw, event):
 
 EVENTS = st.sampled_from(
     [
-        *GOOD[ClaudeOutput],
-        *GOOD[CodexOutput],
+        *(event for events in GOOD.values() for event in events),
+        {"type": "error", "error": {"name": "APIError", "data": {"message": "no", "statusCode": 429}}},
+        {"type": "result", "status": "error", "error": {"message": "no"}},
         *(RETRY, LIMIT, RECONNECT, failed("no")),
         SUCCESS | {"is_error": True, "errors": ["no"], "api_error_status": 400, "terminal_reason": "x"},
     ]
 )
 
 
-@both
+@every
 @settings(
     derandomize=True, database=None, deadline=None, max_examples=300, suppress_health_check=list(HealthCheck)
 )

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from .programs import real, within
+from ...text.quoting import quoted
+from ..agents import Turn
+from .gate import real, within
 
 MOST_FILES = 50
 LONGEST_FILE = 64 * 1024
@@ -31,3 +33,13 @@ def read_instructions(files: Iterable[Path], folder: Path, hidden: Sequence[Path
                 path.parent / name.rstrip(".") for name in re.findall(IMPORT, texts[path])[:MOST_FILES]
             ]
     return "\n\n".join(f"Project instructions, from {path}:\n\n{text}" for path, text in texts.items())
+
+
+def instructed(turn: Turn, names: Sequence[str]) -> str:
+    """The prompt, for a CLI that has no other safe way in: it opens a conversation with the named files."""
+    text = (
+        "" if turn.handle else read_instructions(map(turn.folder.joinpath, names), turn.folder, turn.hidden)
+    )
+    return (
+        f"Follow these instructions, given as JSON: {quoted(text)}\n\n{turn.prompt}" if text else turn.prompt
+    )

@@ -2,18 +2,22 @@
 
 import re
 
-from autoloop_core.api import Exit, Failure, FailureKind
+from ...model.result import Failure, FailureKind
+from ..agents import Exit
 
 LONGEST_MESSAGE = 400
-STATUS = r"(?:status:?|API Error:) (\d{3})\b"
+STATUS = r"(?:status:?|API Error:|Internal error:) (\d{3})\b"
 # For errors that come without a telling HTTP status. The first match wins.
 WORDS: dict[FailureKind, str] = {
-    "lost": r"prompt is too long|context window|context.length.exceeded",
-    "usage": r"(usage|rate|spend).limit|hit your .{0,20}limit|quota|credit balance|out of credits",
-    "login": r"not logged in|/login|(log|sign) in again|api key|missing environment variable|refresh token",
+    "lost": r"prompt is too long|context window|context.length.exceeded|maximum context length"
+    r"|token count.{0,30} exceeds",
+    "usage": r"(usage|rate|spend).limit|hit your .{0,20}limit|quota|credit balance|out of credits"
+    r"|too many requests|resource.{0,20}exhausted",
+    "login": r"not logged in|/login|(log|sign) in again|api.key|missing environment variable|refresh token"
+    r"|auth(entication)? (method|type|required|failed)|unauthorized",
     "server": r"overloaded|high demand|at capacity|internal server error|stream closed before",
-    "network": r"connection (failed|refused|error|reset)|unable to connect|error sending request|timed out"
-    r"|stream disconnected|ECONN|ENOTFOUND",
+    "network": r"connection (failed|refused|error|reset)|(unable to|cannot) connect|error sending request"
+    r"|timed out|fetch failed|stream disconnected|ECONN|ENOTFOUND",
 }
 
 

@@ -1,0 +1,60 @@
+"""Reads `opencode run --format json`."""
+
+import re
+from typing import Any
+
+from autoloop_core.api import FailureKind, Usage
+from autoloop_core.api.agent_kit import amount, kind_of, pick, tokens
+
+from .output import Output
+
+KINDS: dict[str | None, FailureKind] = {"ProviderAuthError": "login", "ContextOverflowError": "lost"}
+
+
+class OpenCodeOutput(Output):
+    name = "OpenCode"
+    login_fix = "run `opencode auth login`, or give the daemon a valid key for the provider"
+    forgotten = "Session not found"
+
+    overflowed = False
+
+    def handle_in(self, event: dict[str, Any]) -> str | None:
+        return pick(event, str, "sessionID")
+
+    def read(self, event: dict[str, Any]) -> None:
+        """There is no closing event. A turn is whole if its last step asked for no tool."""
+        match event:
+            case {"type": "step_start"}:
+                self.text, self.succeeded, self.model_answered = "", False, True
+            case {"type": "text", "part": {"text": str(text)}}:
+                self.text = f"{self.text}\n{text}" if self.text else text
+            case {"type": "step_finish", "part": {"reason": str(reason)} as step}:
+                self._read_usage(step)
+                self.succeeded = reason not in ("tool-calls", "error")
+                # It reports an overflow as an error even where it then shortens the conversation and goes on.
+                self.failure = None if self.overflowed else self.failure
+            case {"type": "error", "error": dict(error)}:
+                name = pick(error, str, "name")
+                self.overflowed = KINDS.get(name) == "lost"
+                message = pick(error, str, "data", "message") or name or ""
+                self.fail(
+                    KINDS.get(name) or kind_of(message, pick(error, int, "data", "statusCode")), message
+                )
+
+    def _read_usage(self, step: Any) -> None:
+        counts = step.get("tokens")
+        sent = tokens(counts, "input") + tokens(counts, "cache", "write")
+        received = tokens(counts, "output") + tokens(counts, "reasoning")
+        if sent or received:
+            self.add_usage(Usage(sent, received, tokens(counts, "cache", "read"), amount(step, "cost")))
+
+    def read_notice(self, line: str) -> None:
+        """Its log has the server's words but no status. At a limit it sleeps as long as it is told."""
+        if found := re.search(
+            r'message="stream error".* small=false .*?error="(?:AI_\w+: )?(.*?)"(?: |$)', line
+        ):
+            kind = kind_of(found[1])
+            if kind == "usage":
+                self.give_up(kind, found[1])
+            elif kind in ("server", "network"):
+                self.retrying(kind, found[1])
