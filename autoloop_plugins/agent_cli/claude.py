@@ -14,7 +14,7 @@ from autoloop_core.api.agent_kit import read_instructions, real, within
 from .claude_login import find_login
 from .claude_output import ClaudeOutput
 from .probes import probe_claude
-from .vendor import Launch, Login, VendorAgent, VendorSettings
+from .vendor import Launch, Login, VendorAgent, VendorSettings, is_free
 from .view import View, view_of
 
 # Tools are named one by one, which leaves out those that ask, schedule or outlive the turn.
@@ -155,10 +155,9 @@ class ClaudeAgent(VendorAgent):
 
     def launch(self, turn: Turn, env: dict[str, str], scratch: Path) -> Launch:
         login = find_login(turn, self.passed)
-        free = turn.tools and turn.access.permissions == "full"
         arguments = [
             *("-p", "--output-format", "stream-json", "--verbose", f"--max-budget-usd={turn.usd}"),
-            *(unconfined() if free else confined(turn, env, login)),
+            *(unconfined() if is_free(turn) else confined(turn, env, login)),
             *instructions(turn),
             *([f"--model={turn.model}"] if turn.model else []),
             *([f"--resume={turn.handle}"] if turn.handle else []),

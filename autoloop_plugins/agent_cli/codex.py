@@ -14,7 +14,7 @@ from .codex_login import find_login
 from .codex_output import CodexOutput
 from .probes import probe_codex
 from .programs import installation
-from .vendor import Launch, Login, VendorAgent, VendorSettings
+from .vendor import Launch, Login, VendorAgent, VendorSettings, is_free
 from .view import View, outermost, view_of
 
 PROFILE = "autoloop"
@@ -136,10 +136,9 @@ class CodexAgent(VendorAgent):
     def launch(self, turn: Turn, env: dict[str, str], scratch: Path) -> Launch:
         login = find_login(turn, self.passed)
         env = env | {"TMPDIR": str(scratch)}
-        free = turn.tools and turn.access.permissions == "full"
         arguments = [
             *("exec", "--json", "--skip-git-repo-check", "--cd", str(turn.folder), *overrides(ALWAYS)),
-            *(unconfined(turn, login) if free else self._confined(turn, env, login, scratch)),
+            *(unconfined(turn, login) if is_free(turn) else self._confined(turn, env, login, scratch)),
             *([f"--model={turn.model}"] if turn.model else []),
             *(["resume", turn.handle] if turn.handle else []),
             "-",

@@ -25,10 +25,6 @@ def hook_setting(line: str) -> list[dict[str, Any]]:
     return [{"hooks": [{"type": "command", "command": line}]}]
 
 
-def is_free(turn: Turn) -> bool:
-    return turn.tools and turn.access.permissions == "full"
-
-
 class GatedAgent(VendorAgent):
     toolset: ClassVar[Toolset]
 

@@ -7,10 +7,10 @@ from autoloop_core.api import BadInput, Turn
 from autoloop_core.api.agent_kit import Gate
 from autoloop_core.api.agent_kit.gate import Tools
 
-from .gated import GatedAgent, Toolset, hook_line, hook_setting, is_free
+from .gated import GatedAgent, Toolset, hook_line, hook_setting
 from .gemini_login import find_login, furnish_home
 from .gemini_output import GeminiOutput
-from .vendor import Launch, Login, VendorSettings
+from .vendor import Launch, Login, VendorSettings, is_free
 from .view import view_of
 
 TOOLSET = Toolset(

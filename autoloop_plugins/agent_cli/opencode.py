@@ -16,10 +16,10 @@ from autoloop_core.api.agent_kit import (
 )
 from autoloop_core.api.agent_kit.gate import Tools
 
-from .gated import GatedAgent, Toolset, is_free
+from .gated import GatedAgent, Toolset
 from .opencode_login import CONFIG_FILES, find_login
 from .opencode_output import OpenCodeOutput
-from .vendor import Launch, Login, VendorSettings
+from .vendor import Launch, Login, VendorSettings, is_free
 
 AGENT = "autoloop"
 TOOLSET = Toolset(
@@ -32,6 +32,8 @@ TOOLSET = Toolset(
     web=("webfetch", "websearch"),
 )
 INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
+# Without a title it spends a model call on one. Only its log tells of retries.
+ALWAYS = ("run", "--format=json", "--title=autoloop", "--print-logs", "--log-level=ERROR")
 SWITCHES = {"OPENCODE_DISABLE_PROJECT_CONFIG": "1", "OPENCODE_DISABLE_AUTOUPDATE": "1"}
 # Each runs programs that the workdir supplies or configures.
 NO_PROGRAMS = {"formatter": False, "lsp": False, "snapshot": False}
@@ -80,6 +82,13 @@ def instructions(turn: Turn, scratch: Path) -> dict[str, Any]:
     return {"instructions": [str(path)]}
 
 
+def config_content(login: Login, config: dict[str, Any]) -> str:
+    """The person may use this variable too."""
+    given = lenient_json(login.env.get("OPENCODE_CONFIG_CONTENT", ""))
+    lists = {key: [*given.get(key, ()), *config.get(key, ())] for key in ("plugin", "instructions")}
+    return json.dumps(merged(given, config | lists))
+
+
 def gate_plugin(gate: Gate, tools: Tools, scratch: Path) -> str:
     """OpenCode's own rules go by spelling, so they are only a second fence behind the gate."""
     folders = [Path(path) if Path(path).is_dir() else Path(path).parent for path in gate.readable]
@@ -103,30 +112,17 @@ class OpenCodeAgent(GatedAgent):
                 f"OpenCode would load the plugins or references in {found}, and has no switch against it; "
                 "move them to your own OpenCode config, or choose another agent"
             )
-        given = lenient_json(login.env.get("OPENCODE_CONFIG_CONTENT", ""))
-        config = instructions(turn, scratch) | (
-            {} if is_free(turn) else self._confined(turn, login, own, scratch)
-        )
-        config |= {
-            key: [*given[key], *config[key]]
-            for key in ("plugin", "instructions")
-            if key in given.keys() & config
-        }
+        config = instructions(turn, scratch)
+        if not is_free(turn):
+            config |= self._confined(turn, login, own, scratch)
         arguments = [
-            # Without a title it spends a model call on one.
-            *(
-                "run",
-                "--format=json",
-                "--title=autoloop",
-                f"--dir={folder}",
-                "--print-logs",
-                "--log-level=ERROR",
-            ),
+            *ALWAYS,
+            f"--dir={folder}",
             "--auto" if is_free(turn) else f"--agent={AGENT}",
             *([f"--model={turn.model}"] if turn.model else []),
             *([f"--session={turn.handle}"] if turn.handle else []),
         ]
-        content = {"OPENCODE_CONFIG_CONTENT": json.dumps(merged(given, config)), "TMPDIR": str(scratch)}
+        content = {"OPENCODE_CONFIG_CONTENT": config_content(login, config), "TMPDIR": str(scratch)}
         return Launch(arguments, login.env | env | SWITCHES | content)
 
     def _confined(self, turn: Turn, login: Login, own: Sequence[Path], scratch: Path) -> dict[str, Any]:

@@ -10,9 +10,9 @@ from typing import Any
 from autoloop_core.api import Turn
 from autoloop_core.api.agent_kit import Gate, instructed, lenient_json, merged, pick, read_user_settings, real
 
-from .gated import GatedAgent, Toolset, hook_line, hook_setting, is_free
+from .gated import GatedAgent, Toolset, hook_line, hook_setting
 from .qwen_output import QwenOutput
-from .vendor import Launch, Login, VendorSettings, agent_home
+from .vendor import Launch, Login, VendorSettings, agent_home, is_free
 
 TOOLSET = Toolset(
     read={

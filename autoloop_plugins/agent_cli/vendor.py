@@ -43,6 +43,10 @@ def agent_home(turn: Turn, variable: str, default: str) -> Path:
     return Path(env.get(variable) or Path(env.get("HOME") or Path.home(), default))
 
 
+def is_free(turn: Turn) -> bool:
+    return turn.tools and turn.access.permissions == "full"
+
+
 class VendorAgent(Agent):
     program: str
     output: ClassVar[type[Output]]

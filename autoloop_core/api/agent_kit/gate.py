@@ -73,7 +73,7 @@ class Gate(NamedTuple):
         return None
 
     def leaking_companion(self, path: Path, from_roots: bool = False) -> Path | None:
-        """An agent may read those in the open folders themselves only as it starts, or not at all."""
+        """Those at the top of an open folder count only `from_roots`, since they are read only at the start."""
         roots = [self.folder, *self.readable]
         places = {place for start in (path, real(path)) for place in (start, *start.parents)}
         inside = [place for place in places if within(place if from_roots else place.parent, roots)]

@@ -190,7 +190,7 @@ def test_opencode_outlives_only_an_overflow(turn, name, failed):
 
 def test_qwen_is_not_charged_again_for_its_history_by_a_run_that_was_turned_away(turn):
     turn.handle, turn.memo = "id-1", read(QwenOutput, turn, GOOD[QwenOutput]).memo
-    error = {"message": "[API Error: Connection error. (cause: fetch failed)]"}
+    error = {"message": "[API Error: Connection error. (cause: connect ECONNREFUSED 127.0.0.1:9)]"}
     result = read(
         QwenOutput, turn, [INIT, {"type": "result", "is_error": True, "error": error, "usage": TOTALS}], 1
     )
