@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -12,6 +11,7 @@ import trio
 
 from ..model.errors import Unavailable
 from ..system import vault
+from ..system.text import split_command
 from .process import run_guarded
 from .service.variables import how_to_give
 
@@ -87,7 +87,7 @@ class Secrets:
         if kind == "file":
             return await trio.to_thread.run_sync(self._from_file, name, abandon_on_cancel=True)
         if kind == "command":
-            return await self._output(shlex.split(name), _FAILED_COMMAND.format)
+            return await self._output(split_command(name), _FAILED_COMMAND.format)
         argv = [sys.executable, "-P", "-m", vault.__name__, name]
         return await self._output(argv, lambda code: vault.explain(code, name))
 

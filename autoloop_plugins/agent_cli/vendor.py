@@ -1,6 +1,7 @@
 """What every vendor's CLI has in common: its settings, its environment and the course of a run."""
 
 import os
+import sys
 from abc import abstractmethod
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -40,7 +41,8 @@ def expand_home(program: str) -> str:
 
 def agent_home(turn: Turn, variable: str, default: str) -> Path:
     env = {**turn.inherited(variable), **turn.variables}
-    return Path(env.get(variable) or Path(env.get("HOME") or Path.home(), default))
+    user = env.get("USERPROFILE" if sys.platform == "win32" else "HOME")
+    return Path(env.get(variable) or Path(user or Path.home(), default))
 
 
 def is_free(turn: Turn) -> bool:

@@ -10,6 +10,8 @@ import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from tests.support.systems import SYSTEM_PATH, WINDOWS, variables_of
+
 AUTOLOOP = [sys.executable, "-P", "-m", "autoloop_core"]
 STUB = Path(__file__).with_name("stub_agent.py")
 TOKEN = "token-for-tests"
@@ -53,8 +55,8 @@ class TestHome:
         self.path.mkdir(parents=True)
         self.calls_folder.mkdir()
         self.env = {
-            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}",
-            "HOME": str(self.user),
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{SYSTEM_PATH}",
+            **variables_of(self.user),
             "LANG": "C.UTF-8",
             "AUTOLOOP_HOME": str(self.path),
             "ALERTS_TOKEN": TOKEN,
@@ -109,11 +111,23 @@ class TestHome:
 
     def stop(self, how=signal.SIGTERM):
         daemon, self.daemon = self.daemon, None
-        daemon.send_signal(how)
+        if WINDOWS:
+            from autoloop_core.actions.requests import ask_to_stop
+            from autoloop_core.cli.session import session
+            from autoloop_core.system.home import Home
+
+            with session(Home.at(self.path)) as now:
+                ask_to_stop(now.log)
+        else:
+            daemon.send_signal(how)
         return daemon.wait(20)
 
     def kill(self):
-        self.stop(signal.SIGKILL)
+        daemon, self.daemon = self.daemon, None
+        daemon.kill()
+        daemon.wait(20)
+        # On Windows that was a launcher, which the daemon follows in a moment.
+        wait_for(lambda: not WINDOWS or not self.view("status")["daemon"]["running"])
 
     def close(self):
         if self.daemon:

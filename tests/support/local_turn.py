@@ -1,9 +1,10 @@
-import os
 from fnmatch import fnmatchcase
 
 import trio
 
 from autoloop_core.api import Access, Exit
+
+from .systems import SYSTEM_PATH, variables_of
 
 
 class LocalTurn:
@@ -19,11 +20,11 @@ class LocalTurn:
         self.conversation = "7d444840-9dc0-11d1-b245-5ffdce74fad2"
         self.model = self.handle = self.memo = self.printed = None
         self.variables = {"AUTOLOOP_INPUT": str(self.run_folder / "input.json")}
-        self.environment = {"HOME": str(person), "PATH": os.defpath}
+        self.environment = {**variables_of(person), "PATH": SYSTEM_PATH}
         self.handles = []
 
     def inherited(self, *patterns):
-        globs = ("HOME", "PATH", *patterns)
+        globs = (*variables_of(self.person), "PATH", *patterns)
         return {name: v for name, v in self.environment.items() if any(fnmatchcase(name, g) for g in globs)}
 
     async def opened(self, handle):
@@ -40,4 +41,4 @@ class LocalTurn:
         done = await trio.run_process(
             argv, stdin=self.prompt.encode(), env=self.env, cwd=self.folder, **captured
         )
-        return Exit(done.returncode, done.stdout.decode(), done.stderr.decode())
+        return Exit(done.returncode, done.stdout.decode().replace("\r\n", "\n"), done.stderr.decode())
