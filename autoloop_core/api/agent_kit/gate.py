@@ -73,7 +73,7 @@ class Gate(NamedTuple):
         return None
 
     def leaking_companion(self, path: Path, from_roots: bool = False) -> Path | None:
-        """Those at the top of an open folder count only `from_roots`, since they are read only at the start."""
+        """Those at the top of an open folder are read only at the start, and count only `from_roots`."""
         roots = [self.folder, *self.readable]
         places = {place for start in (path, real(path)) for place in (start, *start.parents)}
         inside = [place for place in places if within(place if from_roots else place.parent, roots)]

@@ -165,6 +165,7 @@ async def test_the_probe_opens_a_session_and_sends_no_prompt(turn):
         await agent.probe(turn)
 
 
+@pytest.mark.posix
 def test_only_a_preset_holds_a_level_below_full():
     with pytest.raises(BadInput, match='permissions = "full"'):
         AcpAgent(AcpSettings(argv=["gemini", "--acp"])).fit(Access("read"))
@@ -173,6 +174,7 @@ def test_only_a_preset_holds_a_level_below_full():
         AcpSettings()
 
 
+@pytest.mark.posix
 async def test_what_an_agent_would_search_unasked_is_refused(turn):
     turn.access = Access("read", readable=(str(turn.person),))
     with pytest.raises(BadInput, match="narrower"):

@@ -10,6 +10,7 @@ from autoloop_core.api.agent_kit import Gate
 from autoloop_plugins.agent_cli.gated import hook_line
 from tests.support.real_agents import write
 
+pytestmark = pytest.mark.posix
 TOOLS = {"read": {"file": "read"}, "find": {"in": "search", "like": "pattern"}, "patch": {"files": "write"}}
 
 

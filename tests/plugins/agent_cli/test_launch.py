@@ -172,6 +172,7 @@ def test_imports_are_followed_once_and_only_within_the_folder(turn):
 
 
 @pytest.mark.parametrize("name", GATED)
+@pytest.mark.posix
 def test_a_cli_without_a_sandbox_says_what_it_lacks(create, name, monkeypatch):
     assert "runs without one" in create(name).fit(Access("read"))
     monkeypatch.setattr(sys, "platform", "win32")
@@ -180,6 +181,7 @@ def test_a_cli_without_a_sandbox_says_what_it_lacks(create, name, monkeypatch):
         create(name).fit(Access("edit"))
 
 
+@pytest.mark.posix
 async def test_gemini_keeps_its_login_in_the_folder_that_it_gets_below_full(create, turn):
     own = turn.person / ".gemini"
     write(own / "oauth_creds.json", "signed-in")
