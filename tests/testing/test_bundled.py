@@ -23,7 +23,7 @@ from tests.support.fake_platform import GROUP
 from tests.support.fake_webhooks import FakeWebhooks
 from tests.support.mock_model import MockModel, Say
 from tests.support.ntfy import TOPIC, Ntfy
-from tests.support.real_agents import AGENTS
+from tests.support.real_others import EVERY, PATIENCE
 
 PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
 BUNDLED = {
@@ -53,10 +53,12 @@ def forge(fake, plugin, use, folder):
         check_source(plugin, use, hooked, context=FakeContext(secrets), request=request)
 
 
-def real_agent(plugin, use, folder):
+def real_agent(name, plugin, use, folder):
     with closing(MockModel()) as model:
         model.script(Say("Hello."))
-        assert check_agent(plugin, use, environ=AGENTS[use](folder, model.url).env).text == "Hello."
+        real = EVERY[name](folder, model.url)
+        settings = {key: value for key, value in (real.entry or {}).items() if key != "use"}
+        assert check_agent(plugin, use, settings, environ=real.env, seconds=PATIENCE).text == "Hello."
 
 
 def command(plugin, use, folder):
@@ -109,7 +111,11 @@ CASES = {
     "source:http": http,
     "source:github": partial(forge, FakeGitHub),
     "source:gitlab": partial(forge, FakeGitLab),
-    **{f"agent:{name}": real_agent for name in AGENTS},
+    **{
+        f"agent:{name}": partial(real_agent, name)
+        for name in ("claude", "codex", "gemini", "opencode", "qwen")
+    },
+    "agent:acp": partial(real_agent, "qwen-acp"),
     "agent:command": command,
     "agent:demo": lambda plugin, use, folder: check_agent(plugin, use),
     **{f"notifier:{fake.use}": partial(platform, fake) for fake in FAKES},
