@@ -11,7 +11,7 @@ from ..store import backup, loops, runs, threads
 from ..store.log import Log
 from ..system.files import move_all
 from ..system.home import Home
-from ..system.wake import sole_owner
+from ..system.locks import sole_owner
 
 LOOP_FILES = "loop files"  # the mark up to which they are written
 KEPT_RUNS = 1000

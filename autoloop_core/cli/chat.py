@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
-from ..model.errors import BadInput
 from .session import for_the_person, session
 
 if TYPE_CHECKING:
@@ -26,11 +25,8 @@ def acp() -> None:
 
 def _serve(command: str, serve: "Callable[[Services], Awaitable[None]]") -> None:
     from ..host.config.reload import require_config
-    from ..store import configs
 
     for_the_person(command)
     with session() as here:
-        require_config(here.log)
-        if configs.loaded(here.log) is None:
-            raise BadInput("there is no configuration yet; run `autoloop init` first")
+        require_config(here.log, or_none=False)
         here.run(serve)

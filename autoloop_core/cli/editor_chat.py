@@ -13,18 +13,13 @@ from ..host.context import Services
 from ..model.chat import EDITOR, Message, chat_of
 from ..model.errors import AutoloopError, BadInput
 from ..model.version import __version__
-from ..system.presence import present
+from ..system.locks import present, sweep_chats
 from ..text.fitting import plain
 from ..work.local_chat import LocalChat
 from .stdin import read_line
 
-_PARSE_ERROR, _INVALID_REQUEST, _NO_METHOD, _INVALID_PARAMS, _INTERNAL = (
-    -32700,
-    -32600,
-    -32601,
-    -32602,
-    -32603,
-)
+_PARSE_ERROR, _INVALID_REQUEST, _NO_METHOD = -32700, -32600, -32601
+_INVALID_PARAMS, _INTERNAL = -32602, -32603
 _INTRODUCTION = {
     "protocolVersion": 1,
     "agentCapabilities": {"loadSession": True},
@@ -41,6 +36,7 @@ Json = dict[str, Any]
 
 
 async def serve(services: Services) -> None:
+    sweep_chats(services.home)
     with ExitStack() as locks:
         async with trio.open_nursery() as tasks:
             server = _Server(services, tasks, locks)

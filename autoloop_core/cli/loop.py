@@ -42,9 +42,7 @@ def loop(
 
     for_the_person("loop")
     with session() as here:
-        require_config(here.log)
-        if not dry_run and configs.loaded(here.log) is None:
-            raise BadInput("there is no configuration yet; run `autoloop init` first")
+        require_config(here.log, or_none=dry_run)
         language = configs.current(here.log).language
         says = wording(language).CONFIRMING
         plan_from = _planner(here, planner, profile, now)

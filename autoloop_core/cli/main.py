@@ -18,7 +18,8 @@ from ..text.terminal import one_line
 MODULES = {
     "tryout": ("try",),
     "init": ("init",),
-    "setup": ("check", "serve"),
+    "check": ("check",),
+    "serve": ("serve",),
     "service": ("service",),
     "secret": ("secret",),
     "doctor": ("doctor",),

@@ -12,7 +12,7 @@ from ..actions import explaining, job_views, overview
 from ..actions.run_views import View
 from ..decide.schedule import moment
 from ..host.config import reload
-from ..host.config.compiler import compile_file, defaults
+from ..host.config.compiler import compile_file, defaults, verdict
 from ..host.context import Services
 from ..host.plugins import Plugins
 from ..model.calendar import stamp
@@ -26,7 +26,6 @@ from ..text.cadence import describe
 from ..work.planning import Planning
 from .loop import fire_times
 from .session import Session
-from .setup import verdict
 
 Limit = Annotated[int, Field(ge=1, le=500, description="The most to give.")]
 Now = Annotated[str | None, Field(description="An ISO time to take as the present.")]

@@ -1,12 +1,11 @@
 """pair and test-card: seeing that the person can be reached."""
 
-import time
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..model.errors import AutoloopError, BadInput
+from ..system.waiting import within
 from ..text.terminal import minute, one_line
 from .output import Json, say, show, table
 from .session import Session, for_the_person, session
@@ -40,7 +39,7 @@ def pair(
             return show(True, {"code": code, "seconds": pairing.CODE_SECONDS}, "")
         say(f"Send this to the bot in a direct message, within {minutes} minutes:\n\n    {code}\n")
         try:
-            _wait(lambda: not pairing.is_pending(now.log, code), pairing.CODE_SECONDS)
+            within(pairing.CODE_SECONDS, lambda: not pairing.is_pending(now.log, code))
         finally:
             pairing.withdraw(now.log, code)
         if person := pairing.paired_by(now.log, code):
@@ -72,10 +71,10 @@ def test_card(
         card = trial_card.send(now.log, names, answerable)
         wake(now.home)
         try:
-            _wait(lambda: trial_card.progress(now.log, card)["settled"], timeout)
+            within(timeout, lambda: trial_card.progress(now.log, card)["settled"])
             if answerable and trial_card.progress(now.log, card)["delivered"]:
                 typer.echo("The card is delivered. Answer it there.", err=as_json)
-                _wait(lambda: trial_card.progress(now.log, card)["answered"], timeout)
+                within(timeout, lambda: trial_card.progress(now.log, card)["answered"])
         finally:
             outcome = trial_card.progress(now.log, card)
             trial_card.withdraw(now.log, card)
@@ -104,9 +103,3 @@ def _notifiers(now: Session, names: tuple[str, ...] | None) -> "dict[str, Notifi
     if not now.daemon:
         raise AutoloopError(f"this needs the daemon.{now.if_down('try again')}")
     return {name: plugins.notifier(known[name]) for name in names or known if names or not known[name].error}
-
-
-def _wait(condition: Callable[[], object], seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.1)

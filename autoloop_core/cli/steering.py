@@ -1,6 +1,5 @@
 """stop, retry, drop, pause and resume."""
 
-import time
 from typing import Annotated
 
 import typer
@@ -33,17 +32,11 @@ def stop(run: str, as_json: Json = False) -> None:
 
 def wait_for_end(now: Session, numbers: list[int]) -> bool:
     from ..store import runs
+    from ..system.waiting import within
     from ..system.wake import wake
 
-    deadline = time.monotonic() + STOP_WAIT_SECONDS
-    awake = wake(now.home)
-    while (
-        (left := any(row.id in numbers for row in runs.running(now.log)))
-        and awake
-        and time.monotonic() < deadline
-    ):
-        time.sleep(0.02)
-    return not left
+    patience = STOP_WAIT_SECONDS if wake(now.home) else 0
+    return within(patience, lambda: all(row.id not in numbers for row in runs.running(now.log)), 0.02)
 
 
 def retry(run: str, as_json: Json = False) -> None:

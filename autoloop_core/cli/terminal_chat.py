@@ -8,7 +8,7 @@ import trio
 from ..host.context import Services
 from ..model.chat import TERMINAL, Message, chat_of
 from ..store import configs
-from ..system.presence import present
+from ..system.locks import present
 from ..text.chat import line
 from ..text.fitting import plain
 from ..work.local_chat import LocalChat

@@ -13,7 +13,7 @@ from ..model.chat import parts_of
 from ..model.config import Instance
 from ..model.errors import RateLimited, Unavailable
 from ..store import holds, outbox
-from ..system.presence import is_open
+from ..system.locks import is_open
 from ..work.chat import attend
 from ..work.delivery import Courier
 from .persisting import persist

@@ -14,9 +14,9 @@ from ..host.plugins import Plugins
 from ..model.errors import StorageTrouble
 from ..store import configs
 from ..store.log import Log
-from ..system import wake
 from ..system.guard import GRACE_SECONDS
 from ..system.home import Home
+from ..system.locks import sole_owner
 from ..system.strays import end_strays
 from .clock import keep_time
 from .dispatcher import Dispatcher
@@ -35,7 +35,7 @@ logger = logging.getLogger("autoloop")
 
 
 def serve(home: Home) -> None:
-    with open_log(home) as log, wake.sole_owner(home):
+    with open_log(home) as log, sole_owner(home):
         plugins = Plugins()
         if change := reload.pending_change(home, log, reload.read(home), plugins):
             change(log)

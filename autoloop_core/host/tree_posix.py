@@ -1,7 +1,6 @@
 """A process tree on Linux and macOS, where the guard is its root and ends it."""
 
 import os
-import subprocess
 import sys
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
@@ -27,13 +26,7 @@ async def process_tree(
             [sys.executable, "-I", "-S", guard.__file__, str(guard_end), *argv], env, folder
         )
         process = await trio.lowlevel.open_process(
-            keywords.pop("args"),
-            **keywords,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            pass_fds=[guard_end],
-            start_new_session=True,
+            keywords.pop("args"), **keywords, **spawn.PIPES, pass_fds=[guard_end], start_new_session=True
         )
         theirs.close()
         try:

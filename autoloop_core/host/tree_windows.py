@@ -1,6 +1,5 @@
 """A process tree on Windows, where a Job Object holds it. Nothing escapes one, and there is no grace."""
 
-import subprocess
 import sys
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
@@ -40,13 +39,7 @@ async def _suspended(argv: Sequence[str], folder: Path, env: Mapping[str, str]) 
     try:
         keywords = spawn.arguments(argv, env, folder)
         keywords["creationflags"] |= jobs.SUSPENDED
-        return await trio.lowlevel.open_process(
-            keywords.pop("args"),
-            **keywords,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-        )
+        return await trio.lowlevel.open_process(keywords.pop("args"), **keywords, **spawn.PIPES)
     except OSError as error:
         if not folder.is_dir():
             raise

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 Variables = Mapping[str, str]
+PIPES: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
 
 
 class CannotStart(OSError):
@@ -62,7 +63,7 @@ def run(
 
     Raises OSError if it cannot start, and TimeoutError, which is one, once it has been killed for being slow.
     """
-    keywords = arguments(argv, env, folder) | dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    keywords = arguments(argv, env, folder) | PIPES
     with ExitStack() as stack:
         child = _start_within(stack, keywords)
         try:

@@ -2,11 +2,12 @@
 
 import os
 import sys
-import time
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from .waiting import within
 
 if TYPE_CHECKING:
     import psutil
@@ -31,10 +32,8 @@ def end_strays(input_files: Collection[Path], patience: float = 0) -> None:
         return  # A job leaves none, and reading other processes' memory alarms virus scanners.
     import psutil
 
-    deadline = time.monotonic() + patience
-    while time.monotonic() < deadline and processes_of(input_files):
-        time.sleep(0.05)
-
+    if patience:
+        within(patience, lambda: not processes_of(input_files), 0.05)
     # Later passes catch what was forked during an earlier one.
     for _ in range(20):
         strays = processes_of(input_files)

@@ -1,32 +1,11 @@
-"""The daemon's lock, and the wake-up, which carries no data and no authority.
-
-It is a byte in a named pipe, or on Windows a named event.
-"""
+"""The wake-up, which carries no data and no authority: a byte in a named pipe, or on Windows an event."""
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
-from ..model.errors import AutoloopError
 from .home import Home
-
-
-@contextmanager
-def sole_owner(home: Home) -> Iterator[None]:
-    """Hold the home's lock, which the system lets go of even after `kill -9`."""
-    import filelock
-
-    lock = filelock.FileLock(home.data / "daemon.lock")
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise AutoloopError(f"a daemon is already running for {home.data}; stop it first") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def address(home: Home) -> Path:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...api.settings import refuse_unknown_keys
 from ...model.chat import CHAT_SOURCE
@@ -32,6 +32,16 @@ def compile_file(home: Home, content: bytes, plugins: Plugins) -> Compiled:
         return _compile(home, _parse(home, content), plugins)
     except BadInput as error:
         raise BadInput(f"{home.config}: {error}") from None
+
+
+def verdict(home: Home, content: bytes) -> dict[str, Any]:
+    """What `check` shows."""
+    try:
+        config, problems, notes = compile_file(home, content, Plugins())
+    except BadInput as error:
+        return {"ok": False, "rules": [], "problems": [str(error)], "notes": []}
+    rules = [rule.name for rule in config.rules]
+    return {"ok": not problems, "rules": rules, "problems": problems, "notes": notes}
 
 
 def _parse(home: Home, content: bytes) -> ConfigFile:

@@ -57,11 +57,11 @@ def pending_change(
     return partial(configuring.adopt, digest=digest, config=config)
 
 
-def require_config(log: Log) -> None:
+def require_config(log: Log, or_none: bool = True) -> None:
     """With a broken file and no good one before it, events would meet no rules and be lost."""
     error = configs.file_state(log).error
-    if error and configs.loaded(log) is None:
-        raise BadInput(error)
+    if (error or not or_none) and configs.loaded(log) is None:
+        raise BadInput(error or "there is no configuration yet; run `autoloop init` first")
 
 
 def in_force(home: Home, plugins: "Plugins") -> Config:

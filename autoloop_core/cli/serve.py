@@ -1,43 +1,13 @@
-"""check and serve."""
+"""serve."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from ..model.errors import BadInput
 from ..system.home import Home
-from .output import Json, count, say, show, working
+from .output import say, working
 from .session import for_the_person
-
-
-def check(as_json: Json = False) -> None:
-    """Validate the configuration."""
-    from ..host.config import reload
-
-    home = Home.find()
-    found = verdict(home, reload.read(home))
-    if as_json:
-        show(True, found, "")
-    else:
-        for note in found["notes"]:
-            say(f"Note: {note}", "yellow")
-    if found["problems"]:
-        raise BadInput(". ".join(found["problems"]))
-    if not as_json:
-        say(f"{home.config} is valid, with {count(len(found['rules']), 'rule')}.")
-
-
-def verdict(home: Home, content: bytes) -> dict[str, Any]:
-    from ..host.config.compiler import compile_file
-    from ..host.plugins import Plugins
-
-    try:
-        config, problems, notes = compile_file(home, content, Plugins())
-    except BadInput as error:
-        return {"ok": False, "rules": [], "problems": [str(error)], "notes": []}
-    rules = [rule.name for rule in config.rules]
-    return {"ok": not problems, "rules": rules, "problems": problems, "notes": notes}
 
 
 def serve(
