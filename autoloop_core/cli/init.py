@@ -10,9 +10,9 @@ import typer
 from ..system.home import Home
 from ..system.service.advice import to_start
 from .output import Json, say, show
-from .service import install_service, plan, print_installed
+from .serve import serve_detached
+from .service import install_service, print_installed
 from .session import for_the_person
-from .setup import serve_detached
 
 if TYPE_CHECKING:
     from ..host.config.starter import Choices
@@ -75,7 +75,9 @@ def _asked(choices: "Choices", agents: list[str], plugins: "Plugins") -> "Choice
     profiles = [
         name
         for name in trio.run(usable_profiles, plugins)
-        if _agrees(f"You are logged in to {name}. Add a profile, so that loops you choose can use that?")
+        if typer.confirm(
+            f"You are logged in to {name}. Add a profile, so that loops you choose can use that?", True
+        )
     ]
     return choices._replace(agent=agent, language=language, profiles=tuple(profiles))
 
@@ -83,20 +85,20 @@ def _asked(choices: "Choices", agents: list[str], plugins: "Plugins") -> "Choice
 def _offer_to_run(home: Home) -> bool:
     from ..host.service.control import can_install
     from ..system.service.files import variables_file
+    from ..work.service_plan import plan_service
 
     if not can_install(home):
         say("No service manager runs for your user here, so nothing can start autoloop at login.")
-        if agreed := _agrees("Start it in the background now?"):
+        if agreed := typer.confirm("Start it in the background now?", True):
             say(serve_detached(home))
         return agreed
-    if agreed := _agrees("Install the service, which runs now and at each login?"):
+    if agreed := typer.confirm("Install the service, which runs now and at each login?", True):
         kept = [
             lack.name
-            for lack in plan(home)[1]
-            if _agrees(
+            for lack in plan_service(home).lacks
+            if typer.confirm(
                 f"This shell has {lack.name}, for {lack.needed_by}. "
                 f"Keep it for the service in {variables_file(home.data)}, which only you can read?",
-                default=False,
             )
         ]
         print_installed(install_service(home, kept))
@@ -109,7 +111,3 @@ def _choose(question: str, options: Sequence[str], default: str) -> str:
         if (chosen := normalize("NFKC", typed).strip().lower()) in options:
             return chosen
         say(f"Type one of {', '.join(options)}, or Enter for {default}.", "red")
-
-
-def _agrees(question: str, default: bool = True) -> bool:
-    return typer.confirm(question, default)

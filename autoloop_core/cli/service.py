@@ -3,18 +3,14 @@
 import json
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from ..model.errors import AutoloopError, BadInput
+from ..model.errors import BadInput
 from ..system.home import Home
 from .output import Json, say, show, warn, working
 from .session import for_the_person
-
-if TYPE_CHECKING:
-    from ..system.service.manager import Service
-    from ..work.service_plan import Lack
 
 service = typer.Typer(help="Run the daemon as a service of your own user.")
 
@@ -40,15 +36,15 @@ def install(
 ) -> None:
     """Install and start it, with this shell's PATH, proxy and CA settings. It mends an earlier one."""
     from ..host.service import control
+    from ..work.service_plan import plan_service
 
     if system and not dry_run:
         raise BadInput("--os only shows another system's definition; add --dry-run")
     home = Home.find()
     if not dry_run:
-        view = install_service(home, keep or (), linger)
-        return show(as_json, view, print_installed)
-    planned, lacks = plan(home)
-    warnings = [str(lack) for lack in lacks if lack.name not in (keep or ())]
+        return show(as_json, install_service(home, keep or (), linger), print_installed)
+    planned, _, lacks = plan_service(home, keep or ())
+    warnings = list(map(str, lacks))
     definition = control.manager_for(planned, system).definition()
     if as_json:
         return show(True, {"name": planned.name, "definition": definition, "warnings": warnings}, "")
@@ -57,30 +53,12 @@ def install(
     return typer.echo(definition.encode(), nl=False)
 
 
-def plan(home: Home) -> "tuple[Service, list[Lack]]":
-    from ..host.config.reload import in_force
-    from ..host.plugins import Plugins
-    from ..work.service_plan import plan_service
-
-    plugins = Plugins()
-    return plan_service(home, in_force(home, plugins), plugins)
-
-
 def install_service(home: Home, keep: Sequence[str] = (), linger: bool = False) -> dict[str, Any]:
-    from ..host.service import control, variables
+    from ..work import service_plan
 
     for_the_person("service install")
     with working("Installing the service"):
-        variables.keep(home, keep)
-        planned, lacks = plan(home)
-        control.install(manager := control.manager_for(planned))
-    warnings = list(map(str, lacks))
-    try:
-        if linger:
-            manager.linger()
-    except (AutoloopError, OSError) as error:
-        warnings.append(str(error))
-    return _state(home) | {"name": planned.name, "file": str(manager.file), "warnings": warnings}
+        return service_plan.install_service(home, keep, linger)
 
 
 def print_installed(view: dict[str, Any]) -> None:
@@ -88,16 +66,6 @@ def print_installed(view: dict[str, Any]) -> None:
     say(f"Its definition is {view['file']}.")
     for warning in view["warnings"]:
         warn(warning)
-
-
-def _state(home: Home) -> dict[str, Any]:
-    from ..actions.keeping import open_log
-    from ..system.wake import daemon_is_running
-
-    if not daemon_is_running(home):
-        return {"running": False, "pid": None}
-    with open_log(home) as log:
-        return {"running": True, "pid": log.mark("daemon")["pid"]}
 
 
 @service.command()
@@ -120,7 +88,7 @@ def start(as_json: Json = False) -> None:
     for_the_person("service start")
     with working("Starting the service"):
         control.start(home := Home.find())
-    show(as_json, state := _state(home), f"The daemon is running (pid {state['pid']}).")
+    show(as_json, state := control.state(home), f"The daemon is running (pid {state['pid']}).")
 
 
 @service.command()
@@ -131,7 +99,7 @@ def stop(as_json: Json = False) -> None:
     for_the_person("service stop")
     with working("Stopping the daemon"):
         control.stop(home := Home.find())
-    show(as_json, _state(home), "The daemon is stopped.")
+    show(as_json, control.state(home), "The daemon is stopped.")
 
 
 @service.command()
@@ -142,7 +110,7 @@ def restart(as_json: Json = False) -> None:
     for_the_person("service restart")
     with working("Restarting the service"):
         control.restart(home := Home.find())
-    show(as_json, state := _state(home), f"The daemon is running (pid {state['pid']}).")
+    show(as_json, state := control.state(home), f"The daemon is running (pid {state['pid']}).")
 
 
 @service.command()

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from ..model.errors import AutoloopError, BadInput
 from ..model.ids import run_id
 from . import files
 
@@ -14,7 +15,10 @@ class Home(NamedTuple):
 
     @classmethod
     def at(cls, folder: Path) -> "Home":
-        folder = folder.expanduser().resolve()
+        try:
+            folder = folder.expanduser().resolve()
+        except (RuntimeError, OSError):
+            raise BadInput(f"the home {folder} leads nowhere; set AUTOLOOP_HOME to a full path") from None
         return cls(folder, folder / "config.toml")
 
     @classmethod
@@ -28,9 +32,13 @@ class Home(NamedTuple):
 
     def create(self) -> None:
         """The folder's permissions are the only access control, so they are set even where it was there."""
-        self.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not files.is_private(self.data):
-            files.make_private(self.data)
+        try:
+            self.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not files.is_private(self.data):
+                files.make_private(self.data)
+        except OSError as error:
+            cause = f"{self.data} cannot be the home ({error.strerror})"
+            raise AutoloopError(f"{cause}; set AUTOLOOP_HOME to a folder of your own") from None
 
     @property
     def variables(self) -> dict[str, str]:

@@ -58,6 +58,7 @@ def test_the_environment_does_not_change_the_config(compiled, monkeypatch):
         (BASE.replace("rules.a", 'rules."com1.x"'), "cannot be a folder's name"),
         (BASE.replace("rules.a", 'rules."a."'), "cannot be a folder's name"),
         (BASE + RULE.replace("rules.a", "rules.A"), "`a` and `A` would share a folder"),
+        pytest.param(BASE + f'workdir = "/{"a" * 300}"', "a cannot be reached", marks=pytest.mark.posix),
         (BASE + 'env.autoloop_run = "r1"', "no AUTOLOOP_ prefix"),
         ('agnet = "demo"', "unknown key `agnet`; did you mean `agent`?"),
         ('_env_file = "x"', "unknown key `_env_file`"),

@@ -124,3 +124,20 @@ def test_the_workflows_service_script_passes_against_the_fake(machine):
         subprocess.run([machine.bin / "systemctl", "--user", "restart", unit], check=True)
         assert sum("serving" in line for line in json.load(script.stdout)) == 4
     assert script.returncode == 0
+
+
+def test_a_relative_path_is_carried_in_full(machine):
+    machine.configure('agent = "claude"')
+    own = write(machine.root / "own/ca.pem", "").parent
+    env = {"GIT_SSL_CAINFO": "own/ca.pem", "CLAUDE_CONFIG_DIR": "own", "PYTHONPATH": "own:"}
+    env |= {"ANTHROPIC_MODEL": "own"}
+    found = read_unit(machine.run("service", "install", "--dry-run", env=env).stdout)[1]
+    assert [found[name] for name in env] == [str(own / "ca.pem"), str(own), str(own), "own"]
+
+
+@pytest.mark.parametrize("more", [(), ("--dry-run",)])
+def test_what_cannot_be_kept_is_refused_before_anything_is_written(machine, more):
+    for name, words in (("A=canary", "name alone"), ("UNSET", "not set"), ("RAW", "not UTF-8")):
+        refusal = machine.refused("service", "install", *more, "--keep", name, env={"RAW": "canary\udcff"})
+        assert words in refusal and "canary" not in refusal
+    assert not list(machine.path.iterdir())

@@ -142,3 +142,17 @@ def test_a_secrets_file_fails_only_where_others_can_reach_it(machine):
         assert "`gone` is not on" in found["agent spare"]["text"]
         Path(folder).chmod(0o755)
         assert "chmod 600" in machine.findings(code=1)[f"secret file:{token}"]["fix"]
+
+
+def test_a_home_that_is_no_folder_is_a_finding_and_safe_to_paste(machine):
+    env = {"AUTOLOOP_HOME": str(write(machine.user / "file", ""))}
+    found = machine.findings(code=1, env=env)
+    assert "~/file is no folder" in found["home"]["text"] and str(machine.user) not in str(found)
+
+
+def test_a_config_that_others_can_replace_fails(machine):
+    del machine.env["AUTOLOOP_HOME"]
+    machine.run("init", "--agent", "demo")
+    machine.findings(code=0)
+    (machine.user / ".config/autoloop").chmod(0o777)
+    assert machine.findings(code=1)["home"]["text"] == "other users can change ~/.config/autoloop"

@@ -89,7 +89,8 @@ def test_install_fails_with_the_cause_where_the_daemon_cannot_start(machine):
 @EVERY_SYSTEM
 def test_without_a_manager_nothing_is_written_and_the_fallback_is_named(machine):
     machine.set(absent=True)
-    assert "`autoloop serve --detach`" in machine.run("service", "install", code=1).stderr
+    failure = machine.run("service", "install", "--keep", "KEY", code=1, env={"KEY": "a-secret"})
+    assert "`autoloop serve --detach`" in failure.stderr
     assert not [path for path in machine.user.rglob("*") if path.is_file()]
 
 

@@ -99,7 +99,7 @@ def test_init_tells_the_desktop_where_there_is_one(machine, display, notify):
 
 def test_init_writes_nothing_on_bad_input(machine):
     assert "the choices are github" in machine.refused("init", "--profile", "gh")
-    assert "language" in machine.refused("init", "--language", "fr")
+    assert machine.refused("init", "--language", "fr").count("autoloop: language: must be") == 1
     assert not list(machine.path.iterdir())
 
 

@@ -5,9 +5,11 @@ import stat
 
 import pytest
 
-from autoloop_core.system import files
+from autoloop_core.host import environment
+from autoloop_core.system import files, locks
 from autoloop_core.system.home import Home
 from autoloop_core.system.text import split_command
+from autoloop_core.work.doctor.machine import check_machine
 from tests.support.systems import AWKWARD, WINDOWS
 
 
@@ -20,6 +22,40 @@ def test_a_home_that_was_open_to_others_is_closed(tmp_path):
     assert files.is_private(folder)
     files.create_private(tmp_path / "backup.db")
     assert files.is_private(tmp_path / "backup.db")
+
+
+def test_doctor_sees_a_home_that_is_open_to_others(tmp_path):
+    home = Home.at(tmp_path / AWKWARD)
+    home.data.mkdir()
+    home.data.chmod(0o755)
+    home.database.touch()
+    assert "other users can read" in next(check_machine(home)).text
+    home.create()
+    assert next(check_machine(home)).state == "ok"
+
+
+@pytest.mark.parametrize(
+    "place", ["file", "file/below", pytest.param("~no-such-user/x", marks=pytest.mark.posix)]
+)
+def test_a_home_that_cannot_be_one_is_named_with_the_fix(home, place):
+    (home.root / "file").touch()
+    failure = home.run("status", code=None, env={"AUTOLOOP_HOME": place})
+    assert failure.returncode and "; set AUTOLOOP_HOME to" in failure.stderr
+
+
+def test_only_an_open_chat_keeps_its_lock_file(tmp_path):
+    home, chats = Home.at(tmp_path), tmp_path / "chats"
+    with locks.present(home, "editor:a") as free:
+        (chats / "editor%3Akilled.lock").touch()
+        locks.sweep_chats(home)
+        assert free and locks.is_open(home, "editor:a")
+        assert [path.name for path in chats.iterdir()] == ["editor%3Aa.lock"]
+    assert not locks.is_open(home, "editor:a") and not list(chats.iterdir())
+
+
+def test_git_gets_the_certificates_that_the_service_was_given(monkeypatch):
+    monkeypatch.setenv("GIT_SSL_CAINFO", "/ca.pem")
+    assert environment.inherited(())["GIT_SSL_CAINFO"] == "/ca.pem"
 
 
 def test_a_tree_with_read_only_files_is_removed(tmp_path):

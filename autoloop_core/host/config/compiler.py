@@ -32,6 +32,10 @@ def compile_file(home: Home, content: bytes, plugins: Plugins) -> Compiled:
         return _compile(home, _parse(home, content), plugins)
     except BadInput as error:
         raise BadInput(f"{home.config}: {error}") from None
+    except OSError as error:
+        # Such as a `workdir` behind a closed folder, or on a share that has gone.
+        cause = f"{error.filename} cannot be reached ({error.strerror})"
+        raise BadInput(f"{home.config}: {cause}; mend the path or its access, and save again") from None
 
 
 def verdict(home: Home, content: bytes) -> dict[str, Any]:

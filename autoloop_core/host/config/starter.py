@@ -66,7 +66,11 @@ def write_starter(home: Home, choices: Choices, plugins: Plugins) -> None:
         language=json.dumps(choices.language),
         profiles="".join(_profile(name, plugins) for name in dict.fromkeys(choices.profiles)),
     )
-    compile_file(home, text.encode(), plugins)
+    try:
+        compile_file(home, text.encode(), plugins)
+    except BadInput as error:
+        # The fault is in an option, and there is no file to name.
+        raise BadInput(str(error).removeprefix(f"{home.config}: ")) from None
     home.create()
     home.config.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     home.config.touch(0o600, exist_ok=False)

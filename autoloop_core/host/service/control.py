@@ -6,12 +6,14 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from ...actions import requests
 from ...actions.keeping import open_log
 from ...model.errors import AutoloopError, BadInput
 from ...system import spawn, wake
 from ...system.home import Home
+from ...system.locks import sole_owner
 from ...system.service import files, logs, managers
 from ...system.service.manager import STOP_SECONDS, Manager, NoManager, Service
 from ...system.waiting import within
@@ -26,21 +28,35 @@ def manager_for(service: Service, system: str | None = None) -> Manager:
     return managers.BY_SYSTEM[system or managers.NATIVE](service)
 
 
+def _manager_of(home: Home) -> Manager:
+    """For all but writing the definition, which alone needs the variables."""
+    return manager_for(Service(home, {}))
+
+
+def state(home: Home) -> dict[str, Any]:
+    if not wake.daemon_is_running(home):
+        return {"running": False, "pid": None}
+    with open_log(home) as log:
+        return {"running": True, "pid": log.mark("daemon")["pid"]}
+
+
 def can_install(home: Home) -> bool:
     try:
-        manager_for(Service(home, {})).require()
+        _manager_of(home).require()
     except NoManager:
         return False
     return True
 
 
-def install(manager: Manager) -> None:
+def install(manager: Manager, kept: dict[str, str]) -> None:
     """Whatever daemon serves the home gives way, so the one that answers afterwards is the service."""
     home, variables, python = manager.service
     manager.require()
     # One that cannot be written must not cost the person a daemon that works.
     manager.definition()
     home.create()
+    if kept:
+        files.keep_variables(home.data, kept)
     _stop(home, manager)
     # Windows may start a task as soon as it has it, and the task reads the record.
     files.write_record(home.data, files.Record(str(manager.file), python, variables, manager.sets_variables))
@@ -54,7 +70,7 @@ def install(manager: Manager) -> None:
 
 def uninstall(home: Home) -> bool:
     """Give whether there was one. The definition is looked for too, since it can outlive its home."""
-    manager = manager_for(Service(home, {}))
+    manager = _manager_of(home)
     found = files.is_installed(home.data)
     if can_install(home):
         if found := found or manager.file.exists():
@@ -81,13 +97,13 @@ def restart(home: Home) -> None:
 def stop(home: Home) -> None:
     """This also stops a daemon that no manager started."""
     managed = files.is_installed(home.data) and can_install(home)
-    _stop(home, manager_for(Service(home, {})) if managed else None)
+    _stop(home, _manager_of(home) if managed else None)
 
 
 def detach(home: Home) -> None:
     """The fallback where no manager runs: a process that outlives the terminal."""
     home.create()
-    with wake.sole_owner(home):
+    with sole_owner(home):
         service, tail = Service(home, {}), logs.Tail(home.data)
     argv, env = [service.python, *service.arguments], os.environ | home.variables
     child = spawn.start(argv, env=env, folder=Path(home.data.anchor), detached=True)
@@ -95,13 +111,13 @@ def detach(home: Home) -> None:
 
 
 def _installed(home: Home) -> Manager:
-    manager = manager_for(Service(home, {}))
+    manager = _manager_of(home)
     manager.require()
     record = files.read_record(home.data)
     if record is None:
         raise BadInput("no service is installed for this home; run `autoloop service install`")
-    if gone := [path for path in (record.file, record.python) if not Path(path).exists()]:
-        raise AutoloopError(f"the service's {gone[0]} is gone; run `autoloop service install`")
+    if gone := record.gone():
+        raise AutoloopError(f"the service's {gone} is gone; run `autoloop service install`")
     files.own_variables(home.data)
     return manager
 
@@ -158,6 +174,6 @@ def _has_stopped(home: Home) -> bool:
         return False
     if not home.data.exists():
         return True
-    with suppress(AutoloopError), wake.sole_owner(home):
+    with suppress(AutoloopError), sole_owner(home):
         return True
     return False

@@ -9,26 +9,24 @@ from ...decide.routing import any_match
 from ...model.errors import BadInput
 from ...system.home import Home
 from ...system.service import files
-from ..environment import looks_secret
+from ..environment import CERTIFICATES, PROXIES, SESSION, looks_secret
 
 # What agents and the daemon need of the shell, whatever the configuration says.
 CARRIED = (
     *("HOME", "TZ", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "PYTHONPATH", "PYTHON_KEYRING_BACKEND"),
     *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"),
-    *("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"),
-    *("http_proxy", "https_proxy", "all_proxy", "no_proxy"),
-    *("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"),
-    "GIT_SSL_CAINFO",
+    *PROXIES,
+    *CERTIFICATES,
 )
 # What a manager gives its services anyway. Their values belong to one login, so they are not carried.
 GIVEN = (
-    *("USER", "LOGNAME", "SHELL", "TMPDIR", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"),
-    *("DISPLAY", "WAYLAND_DISPLAY", "SSH_AUTH_SOCK"),
+    *("USER", "LOGNAME", "SHELL", "TMPDIR", "XDG_RUNTIME_DIR", *SESSION),
     *("SYSTEM*", "WINDIR", "COMSPEC", "PATHEXT", "TEMP", "TMP", "USERNAME", "USERDOMAIN", "USERPROFILE"),
     *("*APPDATA", "PROGRAM*", "HOMEDRIVE", "HOMEPATH"),
 )
 # Of a login's variables only these are carried: places, choices and switches. Any other may be a secret.
 _SETTING = r"(^|_)(HOME|DIR|FILE|PATH|URL|HOST|REGION|LOCATION|PROFILE|PROJECT|PROJECT_ID|MODEL|LEVEL)$"
+_PLACE = r"(_HOME|_DIR|_FILE|PATH)$"
 _SWITCH = r"(?i)true|false|\d{1,6}"
 
 
@@ -37,7 +35,7 @@ def carried(home: Home, for_logins: Iterable[str] = (), named: Iterable[str] = (
     shell = os.environ
     harmless = [name for name in for_logins if _is_setting(name, shell[name]) and not is_given(name)]
     names = [name for name in (*CARRIED, *harmless) if shell.get(name) and name not in named]
-    found = {name: shell[name] for name in names if not _holds_login(name, shell[name])}
+    found = {name: _anchored(name, shell[name]) for name in names if not _holds_login(name, shell[name])}
     return found | {"PATH": _lasting(shell.get("PATH", os.defpath))} | home.variables
 
 
@@ -55,16 +53,24 @@ def how_to_give(name: str) -> str:
     return f"run `autoloop service install --keep {name}` in a shell that has it"
 
 
-def keep(home: Home, names: Sequence[str]) -> None:
-    """Copy this shell's values to the file that the service reads as it starts."""
+def to_keep(names: Sequence[str]) -> dict[str, str]:
+    """This shell's values, for the file that the service reads as it starts."""
     for name in names:
         if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or name.startswith("AUTOLOOP_"):
             raise BadInput("--keep takes a variable's name alone, and none that starts with AUTOLOOP_")
         if not os.environ.get(name):
             raise BadInput("a name given to --keep is not set in this shell; set it, and install again")
-    if values := {name: os.environ[name] for name in names}:
-        home.create()
-        files.keep_variables(home.data, values)
+        if re.search("[\ud800-\udfff]", os.environ[name]):
+            raise BadInput(f"{name} is not UTF-8; mend it, and install again")
+    return {name: _anchored(name, os.environ[name]) for name in names}
+
+
+def _anchored(name: str, value: str) -> str:
+    """A service starts in another folder, where a relative path would lead elsewhere or nowhere."""
+    if name not in CERTIFICATES and not re.search(_PLACE, name):
+        return value
+    parts = filter(None, value.split(os.pathsep))
+    return os.pathsep.join(str(Path(part).absolute()) if os.path.lexists(part) else part for part in parts)
 
 
 def _is_setting(name: str, value: str) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...model.errors import BadInput
+from ..files import move
 
 if TYPE_CHECKING:
     from dotenv.parser import Binding
@@ -18,6 +19,10 @@ class Record(NamedTuple):
     python: str
     variables: dict[str, str]
     applied: bool
+
+    def gone(self) -> str | None:
+        """The definition or the Python, where it is no longer there."""
+        return next((path for path in (self.file, self.python) if not Path(path).exists()), None)
 
 
 def record_file(data: Path) -> Path:
@@ -85,7 +90,7 @@ def keep_variables(data: Path, variables: dict[str, str]) -> None:
     draft = path.with_suffix(".new")
     draft.touch(0o600)
     draft.write_text("\n".join(lines) + "\n", "utf-8")
-    draft.replace(path)
+    move(draft, path)
 
 
 def added_variables(data: Path) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """The whole examination, made in the daemon's environment."""
 
 import os
-import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from ...host.config.compiler import Compiled, compile_file
 from ...host.plugins import Plugins
 from ...host.secrets import Secrets
 from ...model.config import Config
-from ...model.errors import AutoloopError, BadInput
+from ...model.errors import BadInput
 from ...system.home import Home
 from ...system.service.files import is_installed
 from ..rehearsal import login_variables, rehearsal
@@ -33,9 +32,9 @@ def examine(home: Home) -> Exam:
     plugins, secrets = Plugins(), Secrets(home.config.parent)
     env, origin = machine.environment(home)
     scrubber = Scrubber(reload.read(home).decode(errors="replace"), [os.environ, env])
-    found = [*machine.check_home(home), *machine.check_service(home), *machine.check_database(home)]
+    found = list(machine.check_machine(home))
     # Where the file or the database is broken, other findings say so.
-    with suppress(AutoloopError, sqlite3.Error):
+    with suppress(*machine.TROUBLES):
         found += _left_in_the_shell(home, plugins, env) if is_installed(home.data) else []
     with _replaced(env):
         try:

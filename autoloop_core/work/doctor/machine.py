@@ -18,6 +18,7 @@ from ...model.config import Listen
 from ...model.errors import AutoloopError
 from ...store import chats, holds
 from ...store.log import Log, trouble
+from ...system.files import is_private
 from ...system.home import Home
 from ...system.service import files
 from ...system.service.advice import to_restart, to_start
@@ -26,11 +27,12 @@ from .findings import Finding, ok, told
 
 LEAST_FREE_MIB = 100
 REINSTALL = "run `autoloop service install`"
+TROUBLES = (AutoloopError, OSError, sqlite3.Error)
 
 
 def environment(home: Home) -> tuple[dict[str, str], str]:
     """The variables that the daemon has or will have, and where they were found."""
-    with suppress(psutil.Error, AutoloopError, sqlite3.Error):
+    with suppress(psutil.Error, *TROUBLES):
         if daemon_is_running(home):
             with Log(home.database) as log:
                 process = psutil.Process(log.mark("daemon")["pid"])
@@ -38,10 +40,19 @@ def environment(home: Home) -> tuple[dict[str, str], str]:
             if "serve" in (argv := process.cmdline()):
                 added = files.added_variables(home.data) if "--service" in argv else {}
                 return process.environ() | added, "the running daemon's"
-    with suppress(AutoloopError):
+    with suppress(*TROUBLES):
         if record := files.read_record(home.data):
             return variables.expected(home, record.variables), "the installed service's"
     return dict(os.environ), "this shell's"
+
+
+def check_machine(home: Home) -> Iterator[Finding]:
+    """A check that cannot go on says why, and the others are still made."""
+    for topic, check in (("home", _check_home), ("service", _check_service), ("database", _check_database)):
+        try:
+            yield from check(home)
+        except TROUBLES as error:
+            yield told(topic, str(trouble(error) if isinstance(error, sqlite3.Error) else error))
 
 
 def open_to_others(topic: str, path: Path, bits: int, mode: str) -> list[Finding]:
@@ -51,20 +62,25 @@ def open_to_others(topic: str, path: Path, bits: int, mode: str) -> list[Finding
     return [Finding(topic, "failed", text, f"run `chmod {mode}` on it")] if found else []
 
 
-def check_home(home: Home) -> Iterator[Finding]:
+def _check_home(home: Home) -> Iterator[Finding]:
+    faults = []
     # The command that makes the database also closes the folder.
-    faults = open_to_others("home", home.data, 0o077, "700") if home.database.exists() else []
+    if home.database.exists() and not is_private(home.data):
+        fix = "run `autoloop status`, which closes it" if os.name == "nt" else "run `chmod 700` on it"
+        faults.append(Finding("home", "failed", f"other users can read {home.data}", fix))
     if not home.config.is_relative_to(home.data):
+        faults += open_to_others("home", home.config.parent, 0o002, "700")
         faults += open_to_others("home", home.config, 0o002, "600")
     if home.data.exists():
-        if not os.access(home.data, os.W_OK):
-            faults.append(Finding("home", "failed", f"you cannot write to {home.data}", "make it your own"))
+        if not (home.data.is_dir() and os.access(home.data, os.W_OK)):
+            text = f"{home.data} is no folder that you can write to"
+            faults.append(Finding("home", "failed", text, "make it your own, or mend AUTOLOOP_HOME"))
         if (free := shutil.disk_usage(home.data).free >> 20) < LEAST_FREE_MIB:
             faults.append(Finding("home", "failed", f"its disk has {free} MiB free", "free some disk space"))
     yield from faults or [ok("home", str(home.data))]
 
 
-def check_database(home: Home) -> Iterator[Finding]:
+def _check_database(home: Home) -> Iterator[Finding]:
     """Also the daemon, which is known through it."""
     running = daemon_is_running(home)
     if not running:
@@ -72,17 +88,14 @@ def check_database(home: Home) -> Iterator[Finding]:
     if not home.database.exists():
         yield ok("database", "there is none yet")
         return
-    try:
-        with Log(home.database) as log:
-            if running:
-                yield _daemon(home, overview.daemon(log, True, log.clock()))
-                yield from _troubles(log)
-            if (verdict := log.value("pragma quick_check(1)")) != "ok":
-                yield Finding("database", "failed", verdict, "restore a backup with `autoloop restore`")
-            else:
-                yield ok("database", f"sound, with {log.last_seq()} facts")
-    except (sqlite3.Error, AutoloopError) as error:
-        yield told("database", str(trouble(error) if isinstance(error, sqlite3.Error) else error))
+    with Log(home.database) as log:
+        if running:
+            yield _daemon(home, overview.daemon(log, True, log.clock()))
+            yield from _troubles(log)
+        if (verdict := log.value("pragma quick_check(1)")) != "ok":
+            yield Finding("database", "failed", verdict, "restore a backup with `autoloop restore`")
+        else:
+            yield ok("database", f"sound, with {log.last_seq()} facts")
 
 
 def _daemon(home: Home, view: dict[str, object]) -> Finding:
@@ -115,17 +128,12 @@ def is_paired(home: Home, notifier: str) -> bool:
         return bool(chats.people(log, notifier))
 
 
-def check_service(home: Home) -> Iterator[Finding]:
-    try:
-        files.own_variables(home.data)
-        record = files.read_record(home.data)
-    except AutoloopError as error:
-        yield told("service", str(error))
-        return
-    if record is None:
+def _check_service(home: Home) -> Iterator[Finding]:
+    files.own_variables(home.data)
+    if (record := files.read_record(home.data)) is None:
         yield ok("service", "not installed")
-    elif gone := [path for path in (record.file, record.python) if not Path(path).exists()]:
-        yield Finding("service", "failed", f"{gone[0]} is gone", REINSTALL)
+    elif gone := record.gone():
+        yield Finding("service", "failed", f"{gone} is gone", REINSTALL)
     elif sys.platform != "win32" and Path(record.file).stat().st_mode & 0o022:
         yield Finding("service", "failed", f"other users can change {record.file}", REINSTALL)
     elif Path(record.python).parent != Path(sys.executable).parent:
