@@ -29,7 +29,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - if: runner.os == 'Linux'
+      - if: runner.os != 'Windows'
         uses: mamba-org/setup-micromamba@v2
       - if: runner.os == 'Linux'
         name: Everything, with the real programs
@@ -37,9 +37,15 @@ jobs:
           # The agents' sandboxes need user namespaces, which Ubuntu restricts.
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           bash .ci/run
+      - if: runner.os == 'macOS'
+        name: The real programs that tests use on a Mac
+        run: |
+          bash .ci/install-agents
+          bash .ci/install-forge
       - if: runner.os != 'Linux'
-        name: The tests that need no other program
+        name: The tests that are meant for this system
         env:
+          AUTOLOOP_TEST_NO_SKIPS: "1"
           PYTHONUTF8: "1"
         run: |
           python -m pip install -q -e '.[test]'

@@ -128,7 +128,15 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("name", BUNDLED)
+def where_it_runs(name):
+    """dunst and ntfy's server are installed only on Linux, and the real agents not on Windows."""
+    case = CASES.get(name)
+    if case in (desktop, webhook):
+        return pytest.param(name, marks=pytest.mark.linux)
+    return pytest.param(name, marks=pytest.mark.posix) if getattr(case, "func", None) is real_agent else name
+
+
+@pytest.mark.parametrize("name", list(map(where_it_runs, BUNDLED)))
 def test_a_bundled_plugin_keeps_the_contract(name, tmp_path):
     assert name in CASES, "give it a case in this file"
     CASES[name](*BUNDLED[name], tmp_path)

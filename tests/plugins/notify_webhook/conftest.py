@@ -37,3 +37,9 @@ def make(tmp_path, monkeypatch):
         return Webhook(settings), NotifierContext(tmp_path, URL=url, TOKEN=token)
 
     return made
+
+
+def pytest_itemcollected(item):
+    """ntfy's server is installed only on Linux."""
+    if "serve" in item.fixturenames:
+        item.add_marker("linux")
