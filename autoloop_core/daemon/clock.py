@@ -41,8 +41,11 @@ async def _glance(services: Services, listener: Listener) -> None:
     compiled_with = installed = services.plugins.stamp
     # trio's clock stands still during sleep and ignores the setting of the time, so the two drift apart.
     offset = clock() - trio.current_time()
+    in_place = None
     while True:
         await trio.sleep(GLANCE_SECONDS)
+        if in_place != (in_place := reload.edited_in_place(configs.current(writer.log))):
+            content = None
         jump = clock() - trio.current_time() - offset
         offset += jump
         if abs(jump) > JUMP_SECONDS:

@@ -53,6 +53,12 @@ def is_portable_name(name: str) -> bool:
     return not re.fullmatch(r"(?i)(con|prn|aux|nul|(com|lpt)[0-9¹²³])(\..*)?|.*\.", name)
 
 
+def is_repository(folder: str) -> bool:
+    """An empty `.git`, such as a sandbox leaves, is no repository."""
+    mark = Path(folder, ".git")
+    return bool(folder) and ((mark / "HEAD").is_file() or (mark.is_file() and mark.stat().st_size > 0))
+
+
 def move(source: Path, target: Path) -> None:
     """In one step, over any file that is there. A folder's target must not exist."""
     for pause in _PAUSES:

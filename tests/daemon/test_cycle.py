@@ -7,6 +7,8 @@ import sys
 import psutil
 import pytest
 
+from autoloop_core.store import configs
+from autoloop_core.store.log import Log
 from tests.support.home import AUTOLOOP, HTTP, wait_for
 from tests.support.world import ASK
 
@@ -122,3 +124,18 @@ def test_a_flood_of_output_is_bounded_and_the_report_still_counts(home):
     assert home.ended_runs(1, 120)[0]["outcome"] == "done"
     assert sum(path.stat().st_size for path in (home.path / "runs/r1").iterdir()) < 6 * 2**20
     assert psutil.Process(home.daemon.pid).memory_info().rss - before < 100 * 2**20
+
+
+@pytest.mark.parametrize("daemon", [False, True])
+def test_a_repository_that_comes_after_its_rule_is_not_edited_in_place(home, daemon):
+    def has_worktree():
+        with Log(home.path / "autoloop.db") as log:
+            return configs.current(log).rules[0].worktree is not None
+
+    home.configure_stub('workdir = "../widget"')
+    if daemon:
+        home.start()
+    assert not home.json("emit", "job", "--dry-run")[0]["worktree"]
+    (home.path.parent / "widget/.git").mkdir(parents=True)
+    (home.path.parent / "widget/.git/HEAD").touch()
+    assert wait_for(has_worktree) if daemon else home.json("emit", "job", "--dry-run")[0]["worktree"]

@@ -7,6 +7,7 @@ from ...decide.routing import any_match
 from ...model.config import Rule, Tree
 from ...model.errors import BadInput
 from ...model.event import RUN_SOURCE
+from ...system import files
 from .errors import at
 from .parts import Parts
 from .schema import OnTable, ProfileTable
@@ -27,11 +28,7 @@ def check_attributes(parts: Parts, on: dict[str, list[str]]) -> None:
 
 
 def worktree_of(table: ProfileTable, folder: str) -> Tree | None:
-    """An empty `.git`, such as a sandbox leaves, is no repository."""
-    mark = Path(folder, ".git")
-    is_repository = bool(folder) and (
-        (mark / "HEAD").is_file() or (mark.is_file() and mark.stat().st_size > 0)
-    )
+    is_repository = files.is_repository(folder)
     if table.worktree and Path(folder).is_dir() and folder and not is_repository:
         raise BadInput(f"{folder} is not the top of a git repository; mend `workdir`, or remove this key")
     if table.worktree or (table.worktree is None and is_repository and table.permissions != "read"):

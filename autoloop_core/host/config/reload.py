@@ -1,6 +1,7 @@
 """Keeping the snapshot in the log in step with the file."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ from ...model.errors import BadInput
 from ...model.version import __version__
 from ...store import configs
 from ...store.log import Log
-from ...system import installation
+from ...system import files, installation
 from ...system.home import Home
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def pending_change(
 
     The digest of a file with a fault also covers what is installed, since a plugin may be all that it lacks.
     """
-    digest = sha256(__version__.encode() + content).hexdigest()[:32]
+    digest = _digest(content, configs.loaded(log))
     seen = configs.file_state(log)
     if not content and seen.digest is None:
         return None
@@ -52,9 +53,28 @@ def pending_change(
         config = compile_file(home, content, plugins).config
     except BadInput as error:
         return partial(configuring.reject, digest=f"{digest} {plugins.stamp}", error=str(error))
+    digest = _digest(content, config)
     if any(one.error for one in (*config.agents, *config.sources, *config.notifiers, *config.planners)):
         digest += f" {plugins.stamp}"
     return partial(configuring.adopt, digest=digest, config=config)
+
+
+def _digest(content: bytes, config: Config | None) -> str:
+    repositories = "\0".join(edited_in_place(config) if config else ())
+    return sha256(__version__.encode() + content + repositories.encode(errors="replace")).hexdigest()[:32]
+
+
+def edited_in_place(config: Config) -> list[str]:
+    """The repositories that a rule writes to with no worktree.
+
+    One cloned or mounted since the file was compiled is owed one, so a change here counts as a save.
+    """
+    found = []
+    for rule in (*config.rules, *config.loops.profiles):
+        with suppress(OSError):
+            if rule.access.permissions != "read" and not rule.worktree and files.is_repository(rule.folder):
+                found.append(rule.folder)
+    return found
 
 
 def require_config(log: Log, or_none: bool = True) -> None:

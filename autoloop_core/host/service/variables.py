@@ -26,7 +26,8 @@ GIVEN = (
 )
 # Of a login's variables only these are carried: places, choices and switches. Any other may be a secret.
 _SETTING = r"(^|_)(HOME|DIR|FILE|PATH|URL|HOST|REGION|LOCATION|PROFILE|PROJECT|PROJECT_ID|MODEL|LEVEL)$"
-_PLACE = r"(_HOME|_DIR|_FILE|PATH)$"
+# A relative XDG folder is ignored by those who read it, and must stay so.
+_PLACE = r"^(?!XDG_).*(_HOME|_DIR|_FILE|PATH)$"
 _SWITCH = r"(?i)true|false|\d{1,6}"
 
 
