@@ -131,8 +131,8 @@ def _unaddressed(situation: Situation) -> Meaning:
         return late
     choices = {card.number: chosen for card in waiting if (chosen := _choice(words, card))}
     proposal = next((card for card in waiting if card.topic in PROPOSALS), None)
-    undisturbed = all(card == proposal or card.view.kind == "notice" for card in arrived)
-    if proposal and undisturbed and max(choices, default=0) <= proposal.number:
+    asked = {card.number for card in arrived if card.view.kind == "question"}
+    if proposal and asked <= {proposal.number} and max(choices, default=0) <= proposal.number:
         if proposal.number in choices:
             return choices[proposal.number]
         if proposal.topic == "plan":

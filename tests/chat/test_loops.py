@@ -1,6 +1,7 @@
 """Making and managing loops in the chat, and talk."""
 
 import re
+from itertools import count
 
 import pytest
 
@@ -43,6 +44,16 @@ async def test_nothing_is_made_before_the_plan_is_confirmed_and_it_can_be_correc
     assert paired.world.status()["live_loops"] == 0
     assert (await paired.say("Yes!")).startswith("Made j1. Its next round is at 2027-03-10 11:00")
     assert paired.world.job()["notify"] == ["bot:alice"] and paired.world.questions() == []
+
+
+async def test_a_plan_is_corrected_and_confirmed_beside_an_older_question_while_the_clock_runs(paired):
+    ticks = count()
+    paired.world.log.clock = lambda: paired.world.now + next(ticks) / 1000
+    await paired.ask()
+    await paired.say(REQUEST)
+    assert "when: every hour" in await paired.say("make it hourly")
+    assert "Made j1" in await paired.say("yes")
+    assert len(paired.world.questions()) == 1
 
 
 async def test_a_plan_can_be_dropped_pressed_or_left_to_expire(paired):
