@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ..model.errors import BadInput
+from ..model.event import CLI_SOURCE, RUN_SOURCE
 from .output import Json, indented, say, show, table
 from .session import own_run, session
 
@@ -30,7 +31,6 @@ def emit(
     """Send an event."""
     from ..actions import intake
     from ..host.config.reload import require_config
-    from ..model.event import CLI_SOURCE
     from ..model.ids import number_of
 
     given = _given({"type": kind, "id": key, "subject": subject, "link": link, "data": data}, file)
@@ -67,10 +67,14 @@ def _given(fields: dict[str, Any], file: Path | None) -> Any:
         raise BadInput(f"cannot read {file} ({error.strerror}); check the path") from None
 
 
+def _unwanted() -> str:
+    return f"No rule takes it from the source `{RUN_SOURCE if own_run() else CLI_SOURCE}`."
+
+
 def _receipt_line(event: str, duplicate: bool, rules: tuple[str, ...]) -> str:
     if duplicate:
         return f"That id is already stored, as {event}, and is not run again."
-    return f"Stored {event} for {', '.join(rules)}." if rules else f"Stored {event}. No rule takes it."
+    return f"Stored {event} for {', '.join(rules)}." if rules else f"Stored {event}. {_unwanted()}"
 
 
 def _print_dry_run(shown: list[dict[str, Any]]) -> None:
@@ -81,4 +85,4 @@ def _print_dry_run(shown: list[dict[str, Any]]) -> None:
         rows += [("worktree", "one for each thread")] if run["worktree"] else []
         table([*rows, ("network", network), ("prompt", "")], indent="  ")
         indented(run["prompt"])
-    say("Nothing was stored." if shown else "No rule takes it. Nothing was stored.")
+    say("Nothing was stored." if shown else f"{_unwanted()} Nothing was stored.")

@@ -36,6 +36,7 @@ def test_init_writes_a_config_that_works_and_never_overwrites(home):
     assert home.json("check") == {"ok": True, "rules": ["hello"], "problems": [], "notes": []}
     assert "exists" in home.refused("init")
     assert "for hello" in home.run("emit", "hello").stdout
+    assert "No rule takes it from the source `cli`" in home.run("emit", "other").stdout
 
 
 @pytest.mark.posix
@@ -122,7 +123,7 @@ def test_a_backup_taken_while_running_restores_its_open_question(home):
     home.start()
     home.run("backup", "copy.db")
     assert "exists" in home.refused("backup", "copy.db")
-    assert "already running" in home.run("restore", "copy.db", code=1).stderr
+    assert "`autoloop service stop`" in home.run("restore", "copy.db", code=1).stderr
     home.run("dismiss", "c1")
     home.kill()
     assert "is no backup" in home.refused("restore", home.path / "config.toml")
