@@ -13,7 +13,7 @@ import pytest
 from autoloop_core import api, testing
 from autoloop_core.api import hooks
 from autoloop_core.host.plugins import Plugins
-from tests.project.test_docs import PAGES, blocks, page
+from tests.support.manual import PAGES, blocks, page
 from tests.support.plugins import install_in
 
 REFERENCE = page("plugin-reference.md")

@@ -1,6 +1,7 @@
 """A command on a real pseudo-terminal."""
 
 import os
+import re
 import select
 import subprocess
 import time
@@ -47,6 +48,12 @@ class Terminal:
             assert self._more(deadline), f"it ended without asking {prompt!r}: {self.shown}"
         self._read = len(self._seen)
         os.write(self._ours, f"{typed}\n".encode())
+
+    def wait_for(self, pattern):
+        deadline = time.monotonic() + 120
+        while not (found := re.search(pattern, self.shown)):
+            assert self._more(deadline), f"it ended without showing {pattern!r}: {self.shown}"
+        return found
 
     def finish(self, code=0):
         deadline = time.monotonic() + 120

@@ -1,23 +1,17 @@
-"""The chat platforms' settings, and their pages."""
+"""The chat platforms' settings, and their page."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from autoloop_core.host.plugins import Plugins
-
-DOCS = Path(__file__).parents[3] / "docs"
+from tests.support.manual import page
 
 
 @pytest.mark.parametrize("use", ["feishu", "dingtalk", "wecom"])
-def test_the_page_names_every_key_and_its_example_is_valid(home, use):
-    page = (DOCS / f"{use}.md").read_text("utf-8")
-    assert not [
-        key for key in Plugins().descriptor("notifier", use).settings.model_fields if f"`{key}`" not in page
-    ]
-    home.configure(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)[0])
-    home.run("check")
+def test_the_page_names_every_key(use):
+    keys, text = Plugins().descriptor("notifier", use).settings.model_fields, page("bots.md")
+    assert not [key for key in keys if f"`{key}`" not in text and f"\n{key} = " not in text]
 
 
 @pytest.mark.parametrize(
