@@ -60,6 +60,7 @@ def test_every_key_of_a_report_is_documented():
 @pytest.mark.parametrize("text", [pytest.param(text, id=name) for name, text in CONFIGS])
 def test_every_configuration_compiles(tmp_path, monkeypatch, text):
     (tmp_path / "code/widget/.git").mkdir(parents=True)
+    (tmp_path / "code/widget/.git/HEAD").write_text("ref: refs/heads/main\n")
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
     install(tmp_path / "site", "source_builds", blocks(page("plugin-tutorial.md"), "python")[0])
