@@ -22,9 +22,7 @@ def sole_owner(home: Home) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
-        raise AutoloopError(
-            f"a daemon is already running for {home.data}; end it first with `autoloop service stop`"
-        ) from None
+        raise AutoloopError(f"a daemon is already running for {home.data}; stop it first") from None
     try:
         yield
     finally:

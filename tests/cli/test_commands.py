@@ -123,7 +123,7 @@ def test_a_backup_taken_while_running_restores_its_open_question(home):
     home.start()
     home.run("backup", "copy.db")
     assert "exists" in home.refused("backup", "copy.db")
-    assert "`autoloop service stop`" in home.run("restore", "copy.db", code=1).stderr
+    assert "already running" in home.run("restore", "copy.db", code=1).stderr
     home.run("dismiss", "c1")
     home.kill()
     assert "is no backup" in home.refused("restore", home.path / "config.toml")
