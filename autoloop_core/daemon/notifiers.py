@@ -7,7 +7,7 @@ import trio
 
 from ..actions import delivering
 from ..api import Notifier
-from ..api.bots import side_by_side
+from ..api.tasks import side_by_side
 from ..host.context import PluginContext, Services
 from ..model.chat import parts_of
 from ..model.config import Instance

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from autoloop_core.api import Descriptor, Notifier, Secret, hookimpl
-from autoloop_core.api.bots import AppId, BotSettings, address
+from autoloop_core.api.bots import AppId, BotSettings
+from autoloop_core.api.web import address
 
 from .app import App
 from .robot import Robot

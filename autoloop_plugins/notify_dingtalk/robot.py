@@ -6,18 +6,8 @@ from base64 import b64encode
 from typing import Any
 from urllib.parse import urlencode
 
-from autoloop_core.api import (
-    BadInput,
-    Context,
-    Delivery,
-    Message,
-    Notifier,
-    Pace,
-    RateLimited,
-    Unavailable,
-    fitted,
-)
-from autoloop_core.api.bots import Reply, as_json, call, probe_robot, robot_url, size
+from autoloop_core.api import BadInput, Context, Delivery, Message, Pace, RateLimited, Unavailable, fitted
+from autoloop_core.api.bots import GroupRobot, Reply, as_json, call, size
 
 from . import rendering
 
@@ -40,19 +30,13 @@ def signature(secret: str, milliseconds: int) -> str:
     return b64encode(hmac.digest(secret.encode(), f"{milliseconds}\n{secret}".encode(), "sha256")).decode()
 
 
-class Robot(Notifier):
+class Robot(GroupRobot):
     pace = Pace(20, 65)  # with a margin, since one too many in a minute blocks the robot for ten
 
-    def __init__(self, webhook: str, signing_secret: str | None) -> None:
-        self._webhook, self._signing_secret = webhook, signing_secret
-
-    async def probe(self, context: Context) -> str:
-        return await probe_robot(context, self._webhook)
-
     async def send(self, message: Message, delivery: Delivery, context: Context) -> None:
-        url = await robot_url(context, self._webhook)
-        if self._signing_secret:
-            secret, now = await context.secret(self._signing_secret), int(time.time() * 1000)
+        url = await self.url(context)
+        if self.signing_secret:
+            secret, now = await context.secret(self.signing_secret), int(time.time() * 1000)
             url += ("&" if "?" in url else "?") + urlencode(
                 {"timestamp": now, "sign": signature(secret, now)}
             )

@@ -6,8 +6,9 @@ from urllib.parse import quote_plus
 import trio
 
 from autoloop_core.api import Context, Said, Socket
-from autoloop_core.api.bots import as_json, side_by_side
+from autoloop_core.api.bots import as_json
 from autoloop_core.api.document import Doc
+from autoloop_core.api.tasks import side_by_side
 
 MESSAGES = "/v1.0/im/bot/messages/get"
 PING_SECONDS = 30

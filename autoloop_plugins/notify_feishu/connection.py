@@ -7,8 +7,9 @@ from urllib.parse import parse_qs
 import trio
 
 from autoloop_core.api import BadInput, Context, Socket, SocketRefused, Unavailable
-from autoloop_core.api.bots import as_json, receive_within, side_by_side
+from autoloop_core.api.bots import as_json, receive_within
 from autoloop_core.api.document import Doc
+from autoloop_core.api.tasks import side_by_side
 
 from .cards import Json
 from .errors import CREDENTIALS

@@ -3,6 +3,7 @@
 from autoloop_core.api import BadInput, RateLimited, Unavailable
 from autoloop_core.api.bots import Reply
 from autoloop_core.api.document import Doc
+from autoloop_core.api.web import wait_of
 
 STALE_TOKEN = (99991661, 99991663, 99991671)
 _THROTTLED = (99991400, 230020, 11232)
@@ -35,8 +36,7 @@ def judged(reply: Reply, fix: str = "look up the code in Feishu's documentation"
     if code == _QUOTA_SPENT:
         raise BadInput(f"{said}; the organisation's API calls for this month are spent")
     if code in _THROTTLED or reply.status == 429:
-        reset = reply.headers.get("x-ogw-ratelimit-reset", "")
-        raise RateLimited(said, min(max(float(reset), 1), 3600) if reset.isdecimal() else 10)
+        raise RateLimited(said, wait_of(reply.headers.get("x-ogw-ratelimit-reset")) or 10)
     if code in _PASSING:
         raise Unavailable(said)
     raise BadInput(f"{said}; {_FIXES.get(code, fix)}")

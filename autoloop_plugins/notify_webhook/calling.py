@@ -1,19 +1,11 @@
-"""What the formats share: the address, one request, and errors named for the reaction.
+"""What the formats share: the address, and errors named for the reaction.
 
 An error quotes no address and none of a server's prose, which may repeat the address. It gives codes alone.
 """
 
-import json
-import math
-import time
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
-from email.utils import parsedate_to_datetime
-from typing import TYPE_CHECKING, Any, NamedTuple
-from urllib.parse import SplitResult, urlsplit
-
-import trio
+from typing import Any, NamedTuple
+from urllib.parse import SplitResult
 
 from autoloop_core.api import (
     AutoloopError,
@@ -24,14 +16,11 @@ from autoloop_core.api import (
     Pace,
     RateLimited,
     Unavailable,
+    web,
 )
+from autoloop_core.api.web import Reply
 
-if TYPE_CHECKING:
-    import httpx
-
-LISTENING = "answers"
-_LONGEST_REPLY = 64 << 10
-_LEAST_WAIT_SECONDS, _USUAL_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 1, 60, 3600
+WHO = "the webhook"
 
 
 class Address(NamedTuple):
@@ -54,85 +43,22 @@ class Format(ABC):
 
     async def listen(self, address: Address, context: Context) -> None:
         """Most cannot hear. The format may have been one that could, and was in trouble."""
-        await context.report(LISTENING, None)
+        await context.report("connection", None)
 
     async def probe(self, address: Address, context: Context) -> str:
         return "its address is well formed; only `autoloop test-card` can show more"
 
 
-class Reply(NamedTuple):
-    """`fields` is the body where that is a JSON object, and otherwise empty."""
-
-    status: int
-    headers: Mapping[str, str]
-    text: str
-    fields: dict[str, Any]
-
-    @property
-    def accepted(self) -> bool:
-        return 200 <= self.status < 300
-
-
 def address_of(webhook: str, token: str | None) -> Address:
     if token and not (token.isascii() and token.isprintable()):
         raise BadInput("`token` is not one line of ASCII; store it again")
-    with suppress(ValueError):
-        url = urlsplit(webhook)
-        whole = webhook.isprintable() and " " not in webhook
-        if whole and url.scheme in ("http", "https") and url.hostname and url.port != 0:
-            return Address(url, {"authorization": f"Bearer {token}"} if token else {})
+    if url := web.parsed_url(webhook):
+        return Address(url, {"authorization": f"Bearer {token}"} if token else {})
     raise BadInput("the secret that `webhook` names is not one URL; store the whole of it, from https:// on")
 
 
-@asynccontextmanager
-async def opened(context: Context, method: str, url: str, **options: Any) -> "AsyncIterator[httpx.Response]":
-    """Redirects are not followed: they would turn a POST into a GET, and take the card elsewhere."""
-    import httpx
-
-    try:
-        async with context.http() as client, client.stream(method, url, **options) as response:
-            yield response
-    except httpx.InvalidURL:
-        raise BadInput("the secret that `webhook` names is not a valid URL; store it again") from None
-    except httpx.HTTPError as error:
-        raise Unavailable(
-            f"the webhook cannot be reached ({type(error).__name__}); check the network"
-        ) from None
-
-
 async def call(context: Context, method: str, url: str, **options: Any) -> Reply:
-    async with opened(context, method, url, **options) as response:
-        return await read(response)
-
-
-@asynccontextmanager
-async def chunks_of(response: "httpx.Response") -> AsyncIterator[AsyncIterator[bytes]]:
-    """httpx nests generators that only an exception closes, so one that is left early is cancelled."""
-    chunks = response.aiter_bytes()
-    try:
-        yield chunks
-    finally:
-        with trio.move_on_after(0, shield=True):
-            async for _ in chunks:
-                pass
-
-
-async def read(response: "httpx.Response") -> Reply:
-    body = bytearray()
-    async with chunks_of(response) as chunks:
-        async for chunk in chunks:
-            body += chunk
-            if len(body) > _LONGEST_REPLY:
-                break
-    text = body.decode("utf-8-sig", "replace").strip()
-    return Reply(response.status_code, response.headers, text, fields_of(text))
-
-
-def fields_of(text: str) -> dict[str, Any]:
-    with suppress(ValueError, RecursionError):
-        if isinstance(found := json.loads(text), dict):
-            return found
-    return {}
+    return await web.call(context, WHO, method, url, **options)
 
 
 def refusal(who: str, reply: Reply, code: object, fix: str) -> AutoloopError:
@@ -141,26 +67,15 @@ def refusal(who: str, reply: Reply, code: object, fix: str) -> AutoloopError:
         isinstance(code, str) and code.replace("_", "").isalpha() and "_" in code
     )
     said = f"{reply.status} ({str(code)[:50]})" if named else reply.status
+    # Discord gives a finer figure in the body.
+    wait = web.wait_of(reply.body["retry_after"].value) or web.wait_of(reply.headers.get("retry-after"))
     if reply.status == 429:
-        return RateLimited(f"{who}'s rate limit is reached: {said}", _wait(reply) or _USUAL_WAIT_SECONDS)
+        return RateLimited(f"{who}'s rate limit is reached: {said}", wait or web.USUAL_WAIT_SECONDS)
     if reply.status >= 500 or reply.status == 408:
-        error, wait = f"{who} answers {said} for now", _wait(reply)
+        error = f"{who} answers {said} for now"
         return RateLimited(error, wait) if wait else Unavailable(error)
     if reply.accepted:
         return Unavailable(f"{who} answers {said}, but its reply does not confirm the message")
     if reply.status < 400:
         return BadInput(f"{who} answers with a redirect ({said}); store the final address in `webhook`")
     return BadInput(f"{who} answers {said}; {fix}")
-
-
-def _wait(reply: Reply) -> float | None:
-    """Retry-After is seconds or a date. Discord gives a finer figure in the body."""
-    header = reply.headers.get("retry-after", "")
-    try:
-        seconds = float(reply.fields.get("retry_after", header))
-    except (ValueError, TypeError, OverflowError):
-        try:
-            seconds = parsedate_to_datetime(header).timestamp() - time.time()
-        except ValueError:
-            return None
-    return None if math.isnan(seconds) else min(max(seconds, _LEAST_WAIT_SECONDS), _LONGEST_WAIT_SECONDS)

@@ -37,8 +37,8 @@ class Discord(Format):
 
     async def probe(self, address: Address, context: Context) -> str:
         reply = await call(context, "GET", address.url._replace(query="").geturl())
-        if not (reply.accepted and "id" in reply.fields):
-            raise refusal("Discord", reply, reply.fields.get("code"), "check that the webhook still exists")
+        if not (reply.accepted and reply.body["id"]):
+            raise refusal("Discord", reply, reply.body["code"].value, "check that the webhook still exists")
         return "Discord knows the webhook"
 
 
@@ -49,7 +49,7 @@ async def _post(method: str, url: str, message: Message, context: Context) -> st
         "flags": _SUPPRESS_EMBEDS,
     }
     reply = await call(context, method, url, json=body)
-    if reply.accepted and (sent := str(reply.fields.get("id"))).isdecimal():
+    if reply.accepted and (sent := str(reply.body["id"].value)).isdecimal():
         return sent
     fix = "check that the webhook still exists; one in a forum needs ?thread_id="
-    raise refusal("Discord", reply, reply.fields.get("code"), fix)
+    raise refusal("Discord", reply, reply.body["code"].value, fix)

@@ -7,29 +7,17 @@ from typing import Any
 
 import trio
 
-from autoloop_core.api import (
-    AutoloopError,
-    Context,
-    Delivery,
-    Message,
-    Pace,
-    RateLimited,
-    Unavailable,
-    fitted,
-    one_line,
-    plain,
-    safe,
-)
+from autoloop_core.api import AutoloopError, Context, Delivery, Message, Pace, fitted, one_line, plain, safe
+from autoloop_core.api.web import Reply
 
 from . import ntfy_answers
-from .calling import LISTENING, Address, Format, Reply, call
+from .calling import Address, Format, call
 from .ntfy_topics import Topics, refused, require_private, require_tappable, topics_of
 
 _MOST_BUTTONS, _LONGEST_LABEL = 3, 32
 # The server takes 4,095 bytes of text, but cuts the end off a push that is over 4,000 in all.
 _MOST_BYTES = 3500
 _SILENT = 2
-_RETRY_SECONDS: tuple[float, ...] = (1, 5, 15, 60)
 _TO_TYPE = {
     "en": "To answer in words, send to this topic: {code} your answer",
     "ja": "言葉で答えるには、このトピックに送信: {code} 回答",
@@ -64,7 +52,7 @@ class Ntfy(Format):
             part = message._replace(text="", footer="") if number else message
             reply = await _publish(topics, part, context, sequence_id=f"{name}-{number}", actions=actions)
         # A server before 2.16 ignores the sequence id, and would show an update as a new message.
-        return f"{name}-{len(parts)}" if "sequence_id" in reply.fields else None
+        return f"{name}-{len(parts)}" if reply.body["sequence_id"] else None
 
     async def update(self, address: Address, sent: str, message: Message, context: Context) -> None:
         topics, (name, _, parts) = await self._topics(address, context), sent.partition("-")
@@ -75,27 +63,6 @@ class Ntfy(Format):
         await _publish(topics, message, context, sequence_id=f"{name}-0", priority=_SILENT)
 
     async def listen(self, address: Address, context: Context) -> None:
-        """A laptop often loses its network. That is worth a card only when it lasts, so it is not raised."""
-        failures = 0
-        while True:
-            try:
-                await self._follow(address, context)
-                failures, wait = 0, _RETRY_SECONDS[1]
-            except Unavailable as error:
-                await context.report(LISTENING, error)
-                usual = _RETRY_SECONDS[min(failures, len(_RETRY_SECONDS) - 1)]
-                failures, wait = failures + 1, error.seconds if isinstance(error, RateLimited) else usual
-            await trio.sleep(wait)
-
-    async def probe(self, address: Address, context: Context) -> str:
-        topics = await self._topics(address, context)
-        for topic in (topics.cards, topics.answers):
-            reply = await call(context, "GET", f"{topics.server}/{topic}/auth", headers=topics.headers)
-            if not (reply.accepted and reply.fields.get("success")):
-                raise refused(reply)
-        return "ntfy lets it read both topics, and strangers cannot guess or read its cards"
-
-    async def _follow(self, address: Address, context: Context) -> None:
         topics = await self._topics(address, context)
         if topics.headers and topics != self._tappable:
             await require_tappable(topics, context)
@@ -106,6 +73,14 @@ class Ntfy(Format):
                 await _publish(topics, note, context)
 
         await ntfy_answers.follow(topics, context, tell)
+
+    async def probe(self, address: Address, context: Context) -> str:
+        topics = await self._topics(address, context)
+        for topic in (topics.cards, topics.answers):
+            reply = await call(context, "GET", f"{topics.server}/{topic}/auth", headers=topics.headers)
+            if not (reply.accepted and reply.body["success"].value):
+                raise refused(reply)
+        return "ntfy lets it read both topics, and strangers cannot guess or read its cards"
 
     async def _topics(self, address: Address, context: Context) -> Topics:
         topics = await topics_of(address, context, self._lock)
@@ -141,6 +116,6 @@ async def _publish(topics: Topics, message: Message, context: Context, **more: A
 
     chosen = body(fitted(message._replace(title=""), fits))
     reply = await call(context, "POST", f"{topics.server}/", json=chosen, headers=topics.headers)
-    if not (reply.accepted and reply.fields.get("event") == "message" and reply.fields.get("id")):
+    if not (reply.accepted and reply.body["event"].value == "message" and reply.body["id"].value):
         raise refused(reply)
     return reply

@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import suppress
 from hashlib import sha256
-from typing import Any
 
-from autoloop_core.api import Click, Context, Message
+from autoloop_core.api import Click, Context, Message, Unavailable
+from autoloop_core.api.document import Doc
+from autoloop_core.api.web import chunks_of, opened, read
 
-from .calling import LISTENING, chunks_of, fields_of, opened, read
+from .calling import WHO
 from .ntfy_topics import Topics, refused
 
 _POSITION, _CODES = "ntfy position", "ntfy codes"
@@ -40,27 +40,28 @@ async def remember_code(ticket: str, options: int, context: Context) -> None:
 
 
 async def follow(topics: Topics, context: Context, tell: Tell) -> None:
-    """Returns when a connection that worked has ended."""
-    import httpx
-
+    """It ends only by raising."""
     since, _ = context.cursor(_POSITION) or ("all", [])
     url = f"{topics.server}/{topics.answers},{topics.cards}/json?since={since}"
-    async with opened(context, "GET", url, headers=topics.headers, timeout=_SILENCE_SECONDS) as stream:
+    async with (
+        context.http() as client,
+        opened(client, WHO, "GET", url, headers=topics.headers, timeout=_SILENCE_SECONDS) as stream,
+    ):
         if stream.status_code != 200 or "json" not in stream.headers.get("content-type", ""):
             raise refused(await read(stream))
-        await context.report(LISTENING, None)
-        with suppress(httpx.TransportError):
-            async with chunks_of(stream) as chunks:
-                await _take_all(chunks, topics, context, tell)
+        await context.report("connection", None)
+        async with chunks_of(stream) as chunks:
+            await _take_all(chunks, topics, context, tell)
+    raise Unavailable("ntfy has closed the connection")
 
 
 async def _take_all(chunks: AsyncIterator[bytes], topics: Topics, context: Context, tell: Tell) -> None:
     rest = b""
     async for chunk in chunks:
         *lines, rest = (rest + chunk).split(b"\n")
-        for event in (fields_of(line.decode(errors="replace")) for line in lines):
+        for event in (Doc.parse(line.decode(errors="replace")) for line in lines):
             if click := _click_in(event, topics, context):
-                await _take(click, event["time"], event["id"], context, tell)
+                await _take(click, event["time"].number, event["id"].text, context, tell)
 
 
 async def _take(click: Click, second: int, name: str, context: Context, tell: Tell) -> None:
@@ -80,16 +81,15 @@ async def _take(click: Click, second: int, name: str, context: Context, tell: Te
         await tell(Message(clicked.note, clicked.message.title))
 
 
-def _click_in(event: dict[str, Any], topics: Topics, context: Context) -> Click | None:
-    text = event.get("message")
-    whole = isinstance(event.get("time"), int) and "id" in event
-    if not (whole and event.get("event") == "message" and isinstance(text, str)):
+def _click_in(event: Doc, topics: Topics, context: Context) -> Click | None:
+    text = event["message"].text
+    if not (event["event"].text == "message" and event["time"].number and event["id"].text):
         return None
-    if event.get("topic") == topics.answers:
+    if event["topic"].text == topics.answers:
         found = re.fullmatch(r"([A-Za-z0-9-]{1,40}) ([0-9])", text)
         return Click(found[1], int(found[2])) if found else None
     # A card has a sequence id, and the person's words have none.
-    return None if "sequence_id" in event else _typed(text, context)
+    return None if event["sequence_id"] else _typed(text, context)
 
 
 def _typed(text: str, context: Context) -> Click | None:

@@ -12,8 +12,9 @@ from typing import NamedTuple
 import trio
 
 from autoloop_core.api import AutoloopError, BadInput, Context
+from autoloop_core.api.web import Reply
 
-from .calling import Address, Reply, call, refusal
+from .calling import Address, call, refusal
 
 _SALT = "ntfy salt"
 _ANSWERS = "autoloop-answers-"
@@ -78,4 +79,4 @@ async def require_tappable(topics: Topics, context: Context) -> None:
 def refused(reply: Reply) -> AutoloopError:
     rights = f"set `token` to one that may read and write the topic and '{_ANSWERS}*'"
     fix = rights if reply.status in _DENIED else "check that `webhook` is an ntfy server and a topic"
-    return refusal("ntfy", reply, reply.fields.get("code"), fix)
+    return refusal("ntfy", reply, reply.body["code"].value, fix)

@@ -1,10 +1,9 @@
 """A card as JSON, for a receiver of the person's own. It gets no ticket, so it cannot answer."""
 
-from typing import Any
-
 from autoloop_core.api import Context, Delivery, Message, Pace, plain, safe
+from autoloop_core.api.document import Doc
 
-from .calling import Address, Format, call, refusal
+from .calling import WHO, Address, Format, call, refusal
 
 
 class PlainJson(Format):
@@ -24,15 +23,13 @@ class PlainJson(Format):
         }
         headers = address.headers | {"idempotency-key": delivery.key}
         reply = await call(context, "POST", address.url.geturl(), json=body, headers=headers)
-        if not reply.accepted or _denies(reply.fields):
-            raise refusal(
-                "the webhook", reply, reply.fields.get("errcode"), "check `webhook`, `format` and `token`"
-            )
+        if not reply.accepted or _denies(reply.body):
+            raise refusal(WHO, reply, reply.body["errcode"].value, "check `webhook`, `format` and `token`")
 
 
-def _denies(fields: dict[str, Any]) -> bool:
+def _denies(body: Doc) -> bool:
     """The usual ways to say no under HTTP 200."""
-    failed = fields.get("ok") is False or fields.get("success") is False
+    failed = body["ok"].value is False or body["success"].value is False
     return failed or any(
-        fields.get(key) not in (None, 0, "0", "", [], {}) for key in ("errcode", "error", "errors")
+        body[key].value not in (None, 0, "0", "", [], {}) for key in ("errcode", "error", "errors")
     )

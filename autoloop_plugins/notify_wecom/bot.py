@@ -5,8 +5,9 @@ from functools import partial
 import trio
 
 from autoloop_core.api import BadInput, Context, Delivery, Message, Notifier, Pace, Said, Unavailable
-from autoloop_core.api.bots import repeat_key, side_by_side
+from autoloop_core.api.bots import repeat_key
 from autoloop_core.api.document import Doc
+from autoloop_core.api.tasks import side_by_side
 
 from . import rendering
 from .connection import Connection

@@ -1,4 +1,4 @@
-"""A chat notifier on a fake platform, with no daemon: the core is a stub, and trio runs in a thread."""
+"""A chat notifier on a fake platform, with no daemon: the context is a fake, and trio runs in a thread."""
 
 import importlib
 import os
@@ -12,7 +12,7 @@ from itertools import count
 import trio
 
 from autoloop_core.api import Clicked, Delivery, Message
-from autoloop_core.host import http, websocket
+from autoloop_core.testing import FakeContext
 
 from .fake_dingtalk import FakeDingTalk
 from .fake_feishu import FakeFeishu
@@ -26,20 +26,13 @@ QUESTION = Message(
 ANSWERED = QUESTION._replace(options=(), footer="Answered: Wait", ticket=None, typed=False)
 
 
-class StubContext:
-    """`outcome` is what a click gets, and `storing` is called before anything counts as stored."""
+class RigContext(FakeContext):
+    """Its inputs can be awaited from another thread. `storing` is called before one counts as stored."""
 
     def __init__(self, env):
-        self.env, self.inputs, self.reports = env, queue.Queue(), {}
-        self.outcome, self.storing = Clicked("taken", "Taken.", ANSWERED), lambda: None
-
-    http, websocket = staticmethod(http.client), staticmethod(websocket.connect)
-
-    async def secret(self, reference):
-        return self.env[reference.removeprefix("env:")]
-
-    async def report(self, part, error):
-        self.reports[part] = error
+        super().__init__({f"env:{name}": value for name, value in env.items()})
+        self.inputs, self.storing = queue.Queue(), lambda: None
+        self.clicked = Clicked("taken", "Taken.", ANSWERED)
 
     async def hear(self, said):
         self.storing()
@@ -47,7 +40,7 @@ class StubContext:
 
     async def click(self, click):
         await self.hear(click)
-        return self.outcome
+        return self.clicked
 
 
 class Rig:
@@ -55,7 +48,7 @@ class Rig:
         keys, env = fake.settings(robot)
         descriptor = importlib.import_module(f"autoloop_plugins.notify_{fake.use}").autoloop_notifiers()[0]
         self.notifier = descriptor.create(descriptor.settings(**keys))
-        self.fake, self.context, self._keys, self._ends = fake, StubContext(env), count(), queue.Queue()
+        self.fake, self.context, self._keys, self._ends = fake, RigContext(env), count(), queue.Queue()
         self._ready = threading.Event()
         self._thread = threading.Thread(target=trio.run, args=[self._run])
 

@@ -1,15 +1,11 @@
-"""A notifier's context without the daemon. Programs and HTTP are the real ones; the log is a few lists."""
+"""Messages for a notifier, and a context for it without the daemon."""
 
-import json
 from contextlib import asynccontextmanager
-from types import SimpleNamespace
 
 import trio
 
 from autoloop_core.api import Clicked, Delivery, Message
-from autoloop_core.host.context import PluginContext
-from autoloop_core.host.secrets import Secrets
-from autoloop_core.system.home import Home
+from autoloop_core.testing import FakeContext
 
 DELIVERY = Delivery("key-1")
 NOTICE = Message("All is well.", "nightly: done", card="c1")
@@ -30,24 +26,12 @@ def question(number=1, **fields):
     return usual._replace(**fields)
 
 
-class NotifierContext(PluginContext):
-    def __init__(self, folder, **secrets):
-        self._services = SimpleNamespace(home=Home.at(folder), secrets=Secrets(folder))
-        self.secrets, self.cursors, self.clicks, self.answered = secrets, {}, [], set()
-        self.reports = []
+class NotifierContext(FakeContext):
+    """It knows the tickets of `question`, and takes one answer to each."""
 
-    async def secret(self, reference):
-        return self.secrets[reference.removeprefix("env:")]
-
-    async def witness(self, sightings, cursor=None):
-        await trio.lowlevel.checkpoint()
-        self.cursors[cursor[0]] = json.dumps(cursor[1])
-
-    def cursor(self, name):
-        return json.loads(self.cursors.get(name, "null"))
-
-    async def report(self, part, error):
-        self.reports.append(error)
+    def __init__(self, secrets=None):
+        super().__init__(secrets)
+        self.answered = set()
 
     async def click(self, click):
         if not click.ticket.startswith("ticket-"):

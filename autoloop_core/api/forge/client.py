@@ -11,12 +11,12 @@ from ...model.errors import BadInput, RateLimited, Unavailable
 from ...text.terminal import one_line
 from ..document import Doc
 from ..sources import Unauthorized
+from ..web import USUAL_WAIT_SECONDS, chunks_of, opened, start_of, wait_of
 
 if TYPE_CHECKING:
     import httpx
 
 LONGEST_REPLY = 64 << 20
-_LEAST_WAIT_SECONDS, _USUAL_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 1, 60, 3600
 
 
 class Missing(BadInput):
@@ -80,8 +80,8 @@ class Api:
     async def text(self, path: str, most: int, tail: bool = False, accept: str = "*/*") -> str:
         """Its start or its end: one byte more than `most`, where there is more."""
         kept, seen = bytearray(), 0
-        async with self._request("GET", path, {"accept": accept}) as reply:
-            async for chunk in reply.aiter_bytes():
+        async with self._request("GET", path, {"accept": accept}) as reply, chunks_of(reply) as chunks:
+            async for chunk in chunks:
                 kept, seen = (kept + chunk)[-most - 1 :] if tail else kept + chunk, seen + len(chunk)
                 if seen > (LONGEST_REPLY if tail else most):
                     break
@@ -91,33 +91,22 @@ class Api:
     async def _request(
         self, method: str, path: str, headers: Mapping[str, str], **options: Any
     ) -> "AsyncIterator[httpx.Response]":
-        import httpx
-
         if not (self._token.isascii() and self._token.isprintable()):
             raise Unauthorized("the token is not one line of ASCII; mend the source's `token`")
-        headers = {"authorization": f"Bearer {self._token}", **headers}
-        try:
-            # httpx drops the token where a redirect leaves the host. A redirected POST would become a GET.
-            async with self._client.stream(
-                method, self.root + path, headers=headers, follow_redirects=method == "GET", **options
-            ) as reply:
-                self.now = self.now or _date(reply)
-                if not reply.is_success and reply.status_code != 304:
-                    raise _refusal(reply, f"{method} {path}", Doc.parse(await _body(reply, path)))
-                yield reply
-        except httpx.HTTPError as error:
-            raise Unavailable(
-                f"{self.root} cannot be reached ({type(error).__name__}); check the network"
-            ) from None
+        options["headers"] = {"authorization": f"Bearer {self._token}", **headers}
+        # httpx drops the token where a redirect leaves the host. A redirected POST would become a GET.
+        options["follow_redirects"] = method == "GET"
+        async with opened(self._client, self.root, method, self.root + path, **options) as reply:
+            self.now = self.now or _date(reply)
+            if not reply.is_success and reply.status_code != 304:
+                raise _refusal(reply, f"{method} {path}", Doc.parse(await _body(reply, path)))
+            yield reply
 
 
 async def _body(reply: "httpx.Response", path: str) -> bytes:
-    body = bytearray()
-    async for chunk in reply.aiter_bytes():
-        body += chunk
-        if len(body) > LONGEST_REPLY:
-            raise BadInput(f"the reply to {path} is over {LONGEST_REPLY >> 20} MiB")
-    return bytes(body)
+    if len(body := await start_of(reply, LONGEST_REPLY)) > LONGEST_REPLY:
+        raise BadInput(f"the reply to {path} is over {LONGEST_REPLY >> 20} MiB")
+    return body
 
 
 async def _document(reply: "httpx.Response", path: str) -> Doc:
@@ -141,12 +130,8 @@ def _refusal(reply: "httpx.Response", request: str, body: Doc) -> Exception:
     )
     throttled = "retry-after" in headers or left == "0" or "rate limit" in said.lower()
     if status == 429 or (status == 403 and throttled):
-        wait: float = _USUAL_WAIT_SECONDS
-        if (after := headers.get("retry-after", "")).isdecimal():
-            wait = float(after)
-        elif left == "0" and reset and reset.isdecimal():
-            wait = float(reset) - _date(reply)
-        wait = min(max(wait, _LEAST_WAIT_SECONDS), _LONGEST_WAIT_SECONDS)
+        until_reset = float(reset) - _date(reply) if left == "0" and reset and reset.isdecimal() else None
+        wait = wait_of(headers.get("retry-after")) or wait_of(until_reset) or USUAL_WAIT_SECONDS
         return RateLimited("the forge's rate limit is reached; poll less often, with `every`", wait)
     if status == 401:
         return Unauthorized("the forge refuses the token; make a new one, and store it where `token` points")

@@ -15,6 +15,7 @@ from ...model.report import Draft
 from ..context import Context
 from ..settings import Duration, Secret, Settings, listed
 from ..sources import Checkout, Request, Source, Unauthorized
+from ..web import address
 from . import briefs, polling, sightings
 from .client import Api, Missing
 from .forge import Forge
@@ -30,13 +31,7 @@ def _repo(name: str) -> str:
     return name.lower()
 
 
-def _address(url: str) -> str:
-    if not re.fullmatch(r"https?://[\w.\[\]:-]+(/[\w.~/-]*)?", url, re.ASCII):
-        raise ValueError('give an address with no login in it, such as "https://git.example.com"')
-    return url.rstrip("/")
-
-
-Address = Annotated[str, AfterValidator(_address)]
+Address = Annotated[str, address("http")]
 
 
 class ForgeSettings(Settings):

@@ -110,7 +110,7 @@ def test_a_silent_connection_is_given_up(fake, monkeypatch):
 
 def test_wrong_credentials_name_their_keys_in_the_same_words_each_time(fake):
     with Rig(fake) as rig:
-        rig.context.env[f"{fake.use.upper()}_SECRET"] = "canary-wrong"
+        rig.context.secrets[f"env:{fake.use.upper()}_SECRET"] = "canary-wrong"
         first, second = (rig.listen().failure() for _ in range(2))
     assert type(first) is BadInput and f"`{fake.secret_key}`" in str(first)
     assert str(first) == str(second)
@@ -120,15 +120,15 @@ def test_wrong_credentials_name_their_keys_in_the_same_words_each_time(fake):
 def test_a_stranger_is_told_nothing_and_a_second_answerer_is_told_so(platform):
     with platform() as fake, greeted(fake) as rig:
         rig.send(QUESTION)
-        question, closed = fake.wait("alice", buttons=True), rig.context.outcome.message
-        rig.context.outcome = Clicked("stranger")
+        question, closed = fake.wait("alice", buttons=True), rig.context.clicked.message
+        rig.context.clicked = Clicked("stranger")
         assert fake.press(question, 1, "mallory", wait=False) == ""
         assert rig.input().person == "mallory"
         rig.send(Message("Anything sent for the click has arrived before this."))
         assert question.buttons == ["1. Merge", "2. Wait"]
-        rig.context.outcome = Clicked("invalid", "No such option.", QUESTION)
+        rig.context.clicked = Clicked("invalid", "No such option.", QUESTION)
         assert fake.press(question, 1, "alice") == "No such option."
         assert question.buttons == ["1. Merge", "2. Wait"]
-        rig.context.outcome = Clicked("late", "It has its answer: Wait", closed)
+        rig.context.clicked = Clicked("late", "It has its answer: Wait", closed)
         assert fake.press(question, 1, "alice") == "It has its answer: Wait"
         assert "1. Merge" not in question.buttons

@@ -16,6 +16,6 @@ def test_a_probe_neither_sends_nor_connects_and_finds_a_wrong_secret(platform, r
         assert trio.run(rig.notifier.probe, rig.context)
         assert not (fake.inboxes or fake.connections)
         if robot or platform is not FakeWeCom:
-            rig.context.env = dict.fromkeys(rig.context.env, "wrong")
+            rig.context.secrets = dict.fromkeys(rig.context.secrets, "wrong")
             with pytest.raises(BadInput, match=r"_secret`|does not hold a URL"):
                 trio.run(rig.notifier.probe, rig.context)

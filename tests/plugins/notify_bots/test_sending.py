@@ -119,8 +119,8 @@ def test_a_refusal_says_what_to_do(platform, robot, trouble, expected):
 def test_no_error_repeats_a_robots_address(fake):
     with Rig(fake, robot=True) as rig, socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        name = f"{fake.use.upper()}_URL"
-        address = rig.context.env[name]
+        name = f"env:{fake.use.upper()}_URL"
+        address = rig.context.secrets[name]
         for wrong, kind, words in (
             (address + "-old", BadInput, "address"),
             (ROBOT_KEY, BadInput, "whole webhook address"),
@@ -132,7 +132,7 @@ def test_no_error_repeats_a_robots_address(fake):
             (address.replace(fake.url, "http://127.0.0.1:port"), AutoloopError, "whole webhook address"),
             (address.replace(fake.url, "http://127.0.0.1:99999"), AutoloopError, "whole webhook address"),
         ):
-            rig.context.env[name] = wrong
+            rig.context.secrets[name] = wrong
             with pytest.raises(kind, match=words) as raised:
                 rig.send(QUESTION)
             assert "canary" not in str(raised.value)

@@ -10,11 +10,11 @@ collect_ignore = [] if sys.platform == "linux" else ["test_linux.py", "test_daem
 
 
 @pytest.fixture
-def context(tmp_path, monkeypatch):
+def context(monkeypatch):
     """No test reaches the desktop of whoever runs it."""
     for name in ("DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"):
         monkeypatch.delenv(name, raising=False)
-    return NotifierContext(tmp_path)
+    return NotifierContext()
 
 
 @pytest.fixture(scope="session")

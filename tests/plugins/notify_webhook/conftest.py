@@ -28,12 +28,12 @@ def serve(tmp_path):
 
 
 @pytest.fixture
-def make(tmp_path, monkeypatch):
+def make(monkeypatch):
     """Gives a notifier for a URL, and its context."""
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
     def made(url, kind=None, token=None):
         settings = WebhookSettings(webhook="env:URL", format=kind, token=token and "env:TOKEN")
-        return Webhook(settings), NotifierContext(tmp_path, URL=url, TOKEN=token)
+        return Webhook(settings), NotifierContext({"env:URL": url, "env:TOKEN": token})
 
     return made

@@ -10,6 +10,7 @@ import trio
 from slack_sdk.webhook import WebhookClient
 
 from autoloop_core.api import BadInput, RateLimited, Unavailable, plain
+from autoloop_core.daemon.notifiers import _stay_connected
 from autoloop_plugins.notify_webhook import format_of
 from autoloop_plugins.notify_webhook.calling import address_of
 from tests.support.fake_webhooks import KEY
@@ -159,6 +160,17 @@ async def test_retry_after_is_kept(fake, send, status, body, header, seconds):
     with pytest.raises(RateLimited) as raised:
         await send("discord")
     assert raised.value.seconds == seconds
+
+
+async def test_a_secret_that_could_not_be_read_at_first_leaves_no_lasting_problem(fake, make, autojump_clock):
+    notifier, context = make(fake.url("slack"), "slack")
+    secrets, context.secrets = context.secrets, {}
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(_stay_connected, notifier, context)
+        await trio.sleep(0.5)
+        assert context.problems
+        context.secrets = secrets
+    assert not context.problems
 
 
 async def test_a_server_that_is_down_is_not_named(send):

@@ -5,8 +5,10 @@ import re
 from hashlib import sha256
 
 import pytest
+import trio
 
 from autoloop_core.api import BadInput, Click, Delivery, RateLimited, Unavailable
+from autoloop_core.daemon.notifiers import _stay_connected
 from autoloop_plugins.notify_webhook.ntfy_topics import looks_random
 from tests.support.notifier_context import DELIVERY, LATE, NOTICE, SIX, listening, question, until
 from tests.support.ntfy import TOPIC
@@ -69,17 +71,20 @@ async def test_taps_made_while_away_count_once_and_the_second_is_told(ntfy, ours
 
 
 async def test_an_outage_is_reported_and_outlasted(ntfy, ours, monkeypatch):
-    monkeypatch.setattr("autoloop_plugins.notify_webhook.ntfy._RETRY_SECONDS", (0.1, 0.1))
+    monkeypatch.setattr("autoloop_core.daemon.notifiers._RECONNECT_SECONDS", (0.1,))
     notifier, context = ours
-    async with listening(notifier, context):
+    context.problems["connection"] = Unavailable("not yet connected")
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(_stay_connected, notifier, context)
         await notifier.send(question(), DELIVERY, context)
-        await until(lambda: context.reports)
+        await until(lambda: not context.problems)
         ntfy.stop()
-        await until(lambda: isinstance(context.reports[-1], Unavailable))
+        await until(lambda: isinstance(context.problems.get("connection"), Unavailable))
         ntfy.start()
         ntfy.tap(ntfy.buttons()["1. Merge"])
         await until(lambda: context.clicks)
-    assert context.reports[-1] is None
+        nursery.cancel_scope.cancel()
+    assert not context.problems
 
 
 @pytest.mark.parametrize(

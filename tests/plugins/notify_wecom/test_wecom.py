@@ -45,7 +45,7 @@ def test_buttons_that_arrived_before_a_restart_count_as_sent(fake):
         with greeted(fake) as rig:
             rig.send(QUESTION, key="same")
         fake.until(lambda: not fake.socket)
-    assert rig.context.reports["buttons"] is None
+    assert not rig.context.problems
     assert sum(bool(message.buttons) for message in fake.received("alice")) == 1
 
 
@@ -54,7 +54,7 @@ def test_refused_buttons_are_reported_and_do_not_hold_up_the_question(fake):
         fake.troubles = [FINE, (200, refusal(40058, "invalid card"))]
         rig.send(QUESTION)
         assert "1. Merge\n2. Wait" in fake.wait("alice").text
-        assert "type the answers" in str(rig.context.reports["buttons"])
+        assert "type the answers" in str(rig.context.problems["buttons"])
 
 
 def test_speech_and_mixed_messages_are_heard(fake):
