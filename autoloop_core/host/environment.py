@@ -56,4 +56,6 @@ def inherited(patterns: Iterable[str]) -> dict[str, str]:
 
 
 def looks_secret(name: str) -> bool:
-    return bool(re.search(r"(TOKEN|SECRET|PASSWORD|PASSWD|(^|_|API)KEY|(^|_)PAT)$", name.upper()))
+    return bool(
+        re.search(r"(TOKEN|SECRET|PASSWORD|PASSWD|(^|_|API)KEY|(^|_)PAT)$|BEARER_TOKEN", name.upper())
+    )

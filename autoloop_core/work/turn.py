@@ -78,11 +78,7 @@ class RunTurn:
     def inherited(self, *patterns: str) -> dict[str, str]:
         session = environment.SESSION if self.access.permissions == "full" else ()
         found = environment.inherited((*patterns, *session))
-        found |= {name: value for name, value in self.variables.items() if name in found}
-        self._services.secrets.remember(
-            value for name, value in found.items() if environment.looks_secret(name)
-        )
-        return found
+        return found | {name: value for name, value in self.variables.items() if name in found}
 
     async def opened(self, handle: str) -> None:
         if not (isinstance(handle, str) and handle.isprintable() and 0 < len(handle) <= _LONGEST_HANDLE):
@@ -124,6 +120,7 @@ class RunTurn:
     ) -> Exit:
         out, err = Capture(self.run_folder / "stdout.log"), Capture(self.run_folder / "stderr.log")
         full_env, code = {**self.variables, **env, "PWD": str(self.folder)}, None
+        self._services.secrets.remember(env[name] for name in filter(environment.looks_secret, env))
         with closing(out), closing(err), trio.CancelScope() as scope:
             sinks = (partial(self._take, out, on_line, scope), partial(self._take, err, on_error_line, scope))
             escape = partial(end_strays, [self._input])

@@ -1,6 +1,5 @@
 """Starts an ACP agent. The protocol binds only an agent that asks, so any other holds `full` alone."""
 
-import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,13 +10,21 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from autoloop_core.api import Access, Agent, BadInput, Result, Settings, Turn
-from autoloop_core.api.agent_kit import Gate, instructed, lenient_json, read_user_settings, real
+from autoloop_core.api.agent_kit import (
+    Gate,
+    agent_home,
+    expand_home,
+    instructed,
+    lenient_json,
+    read_user_settings,
+    real,
+)
 
 from .presets import PRESETS, Preset, Start
 from .session import Session
 from .steering import STEERING_FILES
 
-ANY_AGENT = Preset(lambda *_: Start([], {}), (), (), (), ())
+ANY_AGENT = Preset(lambda *_: Start([], {}), (), lambda _: [], (), ())
 
 
 class AcpSettings(Settings):
@@ -65,8 +72,7 @@ class AcpAgent(Agent):
 
     def __init__(self, settings: AcpSettings) -> None:
         program, *self._arguments = settings.argv or [str(settings.preset)]
-        # Path.expanduser would turn ./agent into a name to look up on PATH.
-        self.program = os.path.expanduser(program)  # noqa: PTH111
+        self.program = expand_home(program)
         self._preset = PRESETS[settings.preset] if settings.preset else ANY_AGENT
         self._passed = settings.env
 
@@ -96,17 +102,14 @@ class AcpAgent(Agent):
 
     async def run(self, turn: Turn) -> Result:
         async with self._started(turn) as session:
-            return await session.run(instructed(turn, self._preset.instructions))
+            return await session.run(instructed(turn, self._preset.instructions, self._preset.homes(turn)))
 
     @asynccontextmanager
     async def _started(self, turn: Turn) -> AsyncIterator[Session]:
         preset, env = self._preset, turn.inherited(*self._preset.variables, *self._passed)
-        person = real(env.get("HOME") or Path.home())
-        gate = Gate.around(
-            turn, [person / name for name in preset.homes], preset.own_files, preset.instructions
-        )
+        gate = Gate.around(turn, preset.homes(turn), preset.own_files, preset.instructions)
         confined = not turn.tools or turn.access.permissions != "full"
-        refuse_startup_code(preset, real(turn.folder), person)
+        refuse_startup_code(preset, real(turn.folder), real(agent_home(turn, "HOME", "")))
         if turn.access.permissions != "full":
             refuse_wide_folders(gate)
         with TemporaryDirectory(prefix="autoloop-", ignore_cleanup_errors=True) as scratch:

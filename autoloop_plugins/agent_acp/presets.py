@@ -1,12 +1,13 @@
 """The agents that are shown to hold a level, and how each is started so that it asks before it acts."""
 
 import json
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from autoloop_core.api import BadInput, Turn
-from autoloop_core.api.agent_kit import lenient_json, merged, pick, read_user_settings, real
+from autoloop_core.api.agent_kit import agent_home, lenient_json, merged, pick, read_user_settings, real
 
 
 class Start(NamedTuple):
@@ -19,8 +20,8 @@ class Preset(NamedTuple):
     """Takes the turn, whether it is to be confined, and a temporary folder."""
     variables: tuple[str, ...]
     """The daemon's variables that its login needs."""
-    homes: tuple[str, ...]
-    """Where it keeps its login, in the person's home."""
+    homes: Callable[[Turn], list[Path]]
+    """Where it keeps its login."""
     instructions: tuple[str, ...]
     own_files: tuple[str, ...]
     """The names under which a workdir configures it."""
@@ -35,9 +36,19 @@ def written(path: Path, content: Any) -> str:
     return str(path)
 
 
-def own_settings(turn: Turn, folder: str) -> dict[str, Any]:
-    person = turn.variables.get("HOME") or turn.inherited().get("HOME") or Path.home()
-    return read_user_settings(Path(person, folder, "settings.json"), lenient_json)
+def own_settings(home: Path) -> dict[str, Any]:
+    return read_user_settings(home / "settings.json", lenient_json)
+
+
+def gemini_home(turn: Turn) -> Path:
+    return agent_home(turn, "GEMINI_CLI_HOME", "") / ".gemini"
+
+
+def gemini_option(name: str, path: Path) -> str:
+    """It splits a value at commas and trims the parts, which then name other paths."""
+    if "," in str(path) or str(path) != str(path).strip():
+        raise BadInput(f"Gemini CLI cannot be given {path}; use a path without a comma or a final space")
+    return f"--{name}={path}"
 
 
 def start_gemini(turn: Turn, confined: bool, scratch: Path) -> Start:
@@ -45,7 +56,7 @@ def start_gemini(turn: Turn, confined: bool, scratch: Path) -> Start:
     if not confined:
         return Start(["--acp"], env)
     # Its searches take in these folders, and its requests do not say so.
-    if pick(own_settings(turn, ".gemini"), list, "context", "includeDirectories"):
+    if pick(own_settings(gemini_home(turn)), list, "context", "includeDirectories"):
         raise BadInput('through ACP, your includeDirectories for Gemini would be open; use agent = "gemini"')
     tools = ["read_file", "list_directory", "glob", "grep_search", "write_file", "replace"]
     tools += ["web_fetch", "google_web_search"] if turn.access.network else []
@@ -54,10 +65,17 @@ def start_gemini(turn: Turn, confined: bool, scratch: Path) -> Start:
     text = "".join(f'[[rule]]\ntoolName = "{n}"\ndecision = "{d}"\npriority = {p}\n' for n, d, p in rules)
     policy.write_text(text, encoding="utf-8")
     shown = [turn.run_folder, *(Path(name).expanduser() for name in turn.access.readable)]
-    included = [f"--include-directories={folder}" for folder in shown if folder.is_dir()]
-    return Start(
-        ["--acp", f"--admin-policy={policy}", f"--policy={policy}", "--extensions=none", *included], env
-    )
+    included = [gemini_option("include-directories", folder) for folder in shown if folder.is_dir()]
+    policies = [gemini_option(name, policy) for name in ("admin-policy", "policy")]
+    return Start(["--acp", *policies, "--extensions=none", *included], env)
+
+
+def opencode_homes(turn: Turn) -> list[Path]:
+    bases = [
+        agent_home(turn, "XDG_CONFIG_HOME", ".config"),
+        agent_home(turn, "XDG_DATA_HOME", ".local/share"),
+    ]
+    return [*(base / "opencode" for base in bases), agent_home(turn, "HOME", "") / ".opencode"]
 
 
 def start_opencode(turn: Turn, confined: bool, scratch: Path) -> Start:
@@ -96,12 +114,17 @@ QWEN_UNASKED = (
     *("get_goal", "update_goal", "propose_goal", "enter_plan_mode", "exit_plan_mode"),
     *("enter_worktree", "exit_worktree", "artifact", "record_artifact", "record_source", "report_findings"),
 )
+QWEN_SYSTEM_FOLDERS = {"darwin": "/Library/Application Support/QwenCode", "win32": "C:/ProgramData/qwen-code"}
+
+
+def qwen_home(turn: Turn) -> Path:
+    return agent_home(turn, "QWEN_HOME", ".qwen")
 
 
 def impatient_qwen(turn: Turn) -> dict[str, Any]:
     """At a rate limit it would wait in silence for most of an hour. Each model has its own setting."""
     once = {"generationConfig": {"maxRetries": 0}}
-    providers = pick(own_settings(turn, ".qwen"), dict, "modelProviders") or {}
+    providers = pick(own_settings(qwen_home(turn)), dict, "modelProviders") or {}
     for models in providers.values():
         if isinstance(models, list):
             models[:] = [merged(model, once) for model in models if isinstance(model, dict)]
@@ -128,6 +151,8 @@ def start_qwen(turn: Turn, confined: bool, scratch: Path) -> Start:
             "disableAllHooks": True,
             "context": None,  # and with it the person's list of more folders to search
         }
+    # These take the place of the administrator's.
+    settings = merged(own_settings(Path(QWEN_SYSTEM_FOLDERS.get(sys.platform, "/etc/qwen-code"))), settings)
     env = {
         "QWEN_CODE_SYSTEM_SETTINGS_PATH": written(scratch / "settings.json", settings),
         "QWEN_CODE_TRUSTED_FOLDERS_PATH": written(
@@ -142,15 +167,22 @@ def start_qwen(turn: Turn, confined: bool, scratch: Path) -> Start:
 PRESETS = {
     "gemini": Preset(
         start_gemini,
-        ("GEMINI_API_KEY", "GEMINI_MODEL", "GOOGLE_API_KEY", "GOOGLE_CLOUD_*", "GOOGLE_GEMINI_*"),
-        (".gemini",),
+        (
+            "GEMINI_API_KEY",
+            "GEMINI_CLI_HOME",
+            "GEMINI_MODEL",
+            "GOOGLE_API_KEY",
+            "GOOGLE_CLOUD_*",
+            "GOOGLE_GEMINI_*",
+        ),
+        lambda turn: [gemini_home(turn)],
         ("GEMINI.md", "AGENTS.md"),
         (".gemini",),
     ),
     "opencode": Preset(
         start_opencode,
         ("OPENCODE_API_KEY", "OPENCODE_CONFIG", "OPENCODE_DISABLE_*", "ANTHROPIC_*", "OPENAI_*"),
-        (".config/opencode", ".local/share/opencode"),
+        opencode_homes,
         ("AGENTS.md", "CLAUDE.md", "CONTEXT.md"),
         (".opencode", "opencode.json", "opencode.jsonc"),
         (".opencode/plugin*/*", ".opencode/opencode.json*", "opencode.json*"),
@@ -158,8 +190,8 @@ PRESETS = {
     ),
     "qwen": Preset(
         start_qwen,
-        ("OPENAI_*", "DASHSCOPE_*", "BAILIAN_*", "QWEN_MODEL"),
-        (".qwen",),
+        ("OPENAI_*", "DASHSCOPE_*", "BAILIAN_*", "QWEN_HOME", "QWEN_MODEL"),
+        lambda turn: [qwen_home(turn)],
         ("QWEN.md", "AGENTS.md"),
         (".qwen",),
     ),

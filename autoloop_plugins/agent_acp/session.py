@@ -5,8 +5,8 @@ from typing import Any
 
 import trio
 
-from autoloop_core.api import Dialogue, Failure, FailureKind, Result, Turn, Usage
-from autoloop_core.api.agent_kit import Gate, crashed, kind_of, one_line, pick, real
+from autoloop_core.api import Dialogue, Failure, FailureKind, Result, Turn
+from autoloop_core.api.agent_kit import Gate, crashed, failure_of, kind_of, pick, real, result_of
 
 from .client import RunClient
 from .connection import METHOD_NOT_FOUND, Connection, Ended, Refused
@@ -55,21 +55,12 @@ class Session:
             failure = self._failure(kind_of_refusal(error), str(error))
         except Failed as error:
             failure = self._failure(error.kind, error.message)
-        # With no usage the core charges an estimate, which a run that never reached the model does not owe.
-        never_started = failure and failure.kind != "error" and not client.model_answered
-        usage = client.usage() or (Usage(usd=0.0) if never_started else None)
         memo = {"usd": client.total_usd} if client.total_usd else None
-        # JSON can spell half of a surrogate pair, which nothing can store.
-        return Result(client.text.encode(errors="replace").decode(), usage, failure, memo)
+        return result_of(client.text, client.usage(), failure, memo, client.model_answered)
 
     def _failure(self, kind: FailureKind, message: str) -> Failure:
-        fix = (
-            f"; run `{self._name}` and log in, or name its key in the entry's `env`"
-            if kind == "login"
-            else ""
-        )
-        said = one_line(message).rstrip(".") or "it failed and gave no reason"
-        return Failure(kind, f"{self._name}: {said}{fix}")
+        fix = f"run `{self._name}` and log in, or name its key in the entry's `env`"
+        return failure_of(self._name, kind, message, fix)
 
     async def _converse(self, prompt: str | None) -> None:
         can_load = await self._greet()

@@ -140,10 +140,10 @@ def local_network(turn: Turn) -> dict[str, str]:
     return {"CLAUDE_ENV_FILE": str(path)}
 
 
-def instructions(turn: Turn) -> list[str]:
+def instructions(turn: Turn, login: Login) -> list[str]:
     folder = turn.folder
     files = [folder / name for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")]
-    text = read_instructions([*files, *sorted(folder.glob(".claude/rules/*.md"))], folder, turn.hidden)
+    text = read_instructions(turn, [*files, *sorted(folder.glob(".claude/rules/*.md"))], [login.home])
     if not text:
         return []
     path = turn.run_folder / "instructions.md"
@@ -168,7 +168,7 @@ class ClaudeAgent(VendorAgent):
         arguments = [
             *("-p", "--output-format", "stream-json", "--verbose", f"--max-budget-usd={turn.usd}"),
             *(unconfined() if is_free(turn) else confined(turn, env, login)),
-            *instructions(turn),
+            *instructions(turn, login),
             *([f"--model={turn.model}"] if turn.model else []),
             *([f"--resume={turn.handle}"] if turn.handle else []),
         ]

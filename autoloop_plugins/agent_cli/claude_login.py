@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from autoloop_core.api import Turn
-from autoloop_core.api.agent_kit import pick, read_user_settings
+from autoloop_core.api.agent_kit import agent_home, pick, read_user_settings
 
-from .vendor import Login, agent_home
+from .vendor import Login
 
 # No bare CLAUDE_CODE_*: that would take in what a parent Claude Code sets, and switches for the sandbox.
 VARIABLES = (

@@ -1,13 +1,14 @@
 """The part of the person's Codex set-up that reaches a model, and grants nothing."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from typing import Any
 
 from autoloop_core.api import Turn
-from autoloop_core.api.agent_kit import pick, read_user_settings
+from autoloop_core.api.agent_kit import agent_home, pick, read_user_settings
 
-from .vendor import Login, agent_home
+from .vendor import Login
 
 # No bare CODEX_*: that would take in what a parent Codex sets.
 VARIABLES = (
@@ -48,7 +49,9 @@ def move_secrets(provider: dict[str, Any]) -> dict[str, str]:
         variable = provider.setdefault("env_key", "CODEX_PROVIDER_TOKEN")
         moved[variable] = str(token)
     for number, (header, value) in enumerate((pick(provider, dict, "http_headers") or {}).items()):
-        variable = f"CODEX_PROVIDER_HEADER_{number}"
+        # The core masks a variable by its name.
+        suffix = "_SECRET" if re.search("auth|cookie|key|secret|token", header, re.I) else ""
+        variable = f"CODEX_PROVIDER_HEADER_{number}{suffix}"
         provider["env_http_headers"] = {header: variable} | (pick(provider, dict, "env_http_headers") or {})
         moved[variable] = str(value)
     provider.pop("http_headers", None)

@@ -18,11 +18,10 @@ from autoloop_core.api import (
     Turn,
     Usage,
 )
-from autoloop_core.api.agent_kit import crashed, one_line
+from autoloop_core.api.agent_kit import crashed, expand_home, one_line
 
 from .output import HANDLE
 from .steering import STEERING_FILES
-from .vendor import expand_home
 
 LARGEST_USAGE_FILE = 64 * 1024
 LAST_LINES = 20
@@ -133,9 +132,11 @@ class CommandAgent(Agent):
 
     def _argv(self, turn: Turn) -> list[str]:
         settings = self.settings
+        # Its tools cannot be taken away, so a run that is to have none gets the fewest.
+        access = turn.access if turn.tools or settings.read is None else Access("read", network=False)
         arguments = [
             *settings.argv[1:],
-            *self._arguments_for(turn.access),
+            *self._arguments_for(access),
             *(settings.model if settings.model and turn.model else []),
             *(settings.resume if settings.resume is not None and turn.handle else settings.start),
         ]

@@ -43,19 +43,20 @@ class GeminiSettings(VendorSettings):
     program: str = "gemini"
 
 
+def option(name: str, path: Path) -> str:
+    """It splits a value at commas and trims the parts, which then name other paths."""
+    if "," in str(path) or str(path) != str(path).strip():
+        raise BadInput(f"Gemini CLI cannot be given {path}; use a path without a comma or a final space")
+    return f"--{name}={path}"
+
+
 def policy(tools: Tools, scratch: Path) -> str:
     """Leaving plan mode would switch to a mode that allows everything, so all else is denied by name."""
     rules = [("*", "deny", 900), *((tool, "allow", 950) for tool in tools)]
     path = scratch / "policy.toml"
     text = "".join(f'[[rule]]\ntoolName = "{n}"\ndecision = "{d}"\npriority = {p}\n' for n, d, p in rules)
     path.write_text(text, encoding="utf-8")
-    return f"--policy={path}"
-
-
-def included(folders: list[Path]) -> list[str]:
-    if split := next((folder for folder in folders if "," in str(folder)), None):
-        raise BadInput(f"Gemini CLI cannot be shown {split}; use a path without a comma")
-    return [f"--include-directories={folder}" for folder in folders if folder.is_dir()]
+    return option("policy", path)
 
 
 class GeminiAgent(GatedAgent):
@@ -90,4 +91,5 @@ class GeminiAgent(GatedAgent):
             "GEMINI_GATE": hook_line(gate.hook(tools, scratch)),
         }
         data = view_of(turn, "", login.home).data if tools else []
-        return Launch(["--approval-mode=default", policy(tools, scratch), *included(data)], env)
+        included = [option("include-directories", folder) for folder in data if folder.is_dir()]
+        return Launch(["--approval-mode=default", policy(tools, scratch), *included], env)

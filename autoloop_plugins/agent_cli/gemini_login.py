@@ -9,9 +9,9 @@ from typing import Any
 from uuid import uuid4
 
 from autoloop_core.api import Turn
-from autoloop_core.api.agent_kit import lenient_json, merged, pick, read_user_settings
+from autoloop_core.api.agent_kit import agent_home, lenient_json, merged, pick, read_user_settings
 
-from .vendor import Login, agent_home
+from .vendor import Login
 
 # No bare GEMINI_*: that would take in what a parent Gemini CLI sets, and its trust in the workdir.
 VARIABLES = (

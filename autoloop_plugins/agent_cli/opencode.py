@@ -74,11 +74,11 @@ def startup_code(folder: Path, own: Sequence[Path]) -> Path | None:
     return None
 
 
-def instructions(turn: Turn, scratch: Path) -> dict[str, Any]:
+def instructions(turn: Turn, own: Sequence[Path], scratch: Path) -> dict[str, Any]:
     """Like OpenCode, this takes the first kind of file that is there."""
     present = [turn.folder / name for name in INSTRUCTION_FILES if (turn.folder / name).exists()]
     path = scratch / "instructions.md"
-    path.write_text(read_instructions(present[:1], turn.folder, turn.hidden), "utf-8", "replace")
+    path.write_text(read_instructions(turn, present[:1], own), "utf-8", "replace")
     return {"instructions": [str(path)]}
 
 
@@ -112,7 +112,7 @@ class OpenCodeAgent(GatedAgent):
                 f"OpenCode would load the plugins or references in {found}, and has no switch against it; "
                 "move them to your own OpenCode config, or choose another agent"
             )
-        config = instructions(turn, scratch)
+        config = instructions(turn, own, scratch)
         if not is_free(turn):
             config |= self._confined(turn, login, own, scratch)
         arguments = [

@@ -7,9 +7,9 @@ from functools import reduce
 from pathlib import Path
 
 from autoloop_core.api import BadInput, Turn
-from autoloop_core.api.agent_kit import lenient_json, merged, read_user_settings, real
+from autoloop_core.api.agent_kit import agent_home, lenient_json, merged, read_user_settings, real
 
-from .vendor import Login, agent_home
+from .vendor import Login
 
 CONFIG_FILES = ("opencode.json", "opencode.jsonc")
 # It knows some hundred providers. The keys of the others are passed where the config or the entry names them.

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 from autoloop_core.api import Exit, Failure, FailureKind, Result, Turn, Usage
-from autoloop_core.api.agent_kit import crashed, one_line, tokens
+from autoloop_core.api.agent_kit import crashed, failure_of, result_of, tokens
 
 # An id returns in argv, where it must not pass for a flag.
 HANDLE = r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}"
@@ -65,9 +65,7 @@ class Output(ABC):
         self.usage = Usage(max(sent - cached, 0), received, cached)
 
     def fail(self, kind: FailureKind, message: str, reset_at: float | None = None) -> None:
-        fix = f"; {self.login_fix}" if kind == "login" else ""
-        said = one_line(message).rstrip(".") or "it failed and gave no reason"
-        self.failure = Failure(kind, f"{self.name}: {said}{fix}", reset_at)
+        self.failure = failure_of(self.name, kind, message, self.login_fix)._replace(reset_at=reset_at)
 
     def retrying(self, kind: FailureKind, message: str, reset_at: float | None = None) -> None:
         """Until the model has answered there is no work to lose, so the core does the waiting.
@@ -116,8 +114,4 @@ class Output(ABC):
             self.read_crash(ended)
         elif not self.failure and not (self.succeeded and self._handle):
             self.fail("error", "its output held no result in a known format; install a tested version")
-        # With no usage the core charges an estimate, which a run that never reached the model does not owe.
-        never_started = self.failure and self.failure.kind != "error" and not self.model_answered
-        usage = self.usage or (Usage(usd=0.0) if never_started else None)
-        # JSON can spell half of a surrogate pair, which nothing can store.
-        return Result(self.text.encode(errors="replace").decode(), usage, self.failure, self.memo)
+        return result_of(self.text, self.usage, self.failure, self.memo, self.model_answered)

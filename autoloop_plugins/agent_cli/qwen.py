@@ -8,11 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from autoloop_core.api import Turn
-from autoloop_core.api.agent_kit import Gate, instructed, lenient_json, merged, pick, read_user_settings, real
+from autoloop_core.api.agent_kit import (
+    Gate,
+    agent_home,
+    instructed,
+    lenient_json,
+    merged,
+    pick,
+    read_user_settings,
+    real,
+)
 
 from .gated import GatedAgent, Toolset, hook_line, hook_setting
 from .qwen_output import QwenOutput
-from .vendor import Launch, Login, VendorSettings, agent_home, is_free
+from .vendor import Launch, Login, VendorSettings, is_free
 
 TOOLSET = Toolset(
     read={
@@ -77,7 +86,7 @@ class QwenAgent(GatedAgent):
 
     def launch(self, turn: Turn, env: dict[str, str], scratch: Path) -> Launch:
         login = find_login(turn, self.passed)
-        turn.prompt = instructed(turn, ["QWEN.md", "AGENTS.md"])
+        turn.prompt = instructed(turn, ["QWEN.md", "AGENTS.md"], [login.home])
         free = {"permissions": {"allow": FREE_TOOLS}, "tools": {"disabled": NEVER}}
         settings = free if is_free(turn) else self._confined(turn, login, scratch)
         files = {

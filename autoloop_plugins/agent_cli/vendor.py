@@ -1,14 +1,13 @@
 """What every vendor's CLI has in common: its settings, its environment and the course of a run."""
 
 import os
-import sys
 from abc import abstractmethod
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ClassVar, NamedTuple
 
 from autoloop_core.api import Agent, BadInput, Failure, Result, Settings, Turn
-from autoloop_core.api.agent_kit import crashed, one_line, real
+from autoloop_core.api.agent_kit import crashed, expand_home, one_line, real
 
 from .output import Output
 from .steering import STEERING_FILES
@@ -32,17 +31,6 @@ class Login(NamedTuple):
 class Launch(NamedTuple):
     arguments: list[str]
     env: dict[str, str]
-
-
-def expand_home(program: str) -> str:
-    # Path.expanduser would turn ./agent into a name to look up on PATH.
-    return os.path.expanduser(program)  # noqa: PTH111
-
-
-def agent_home(turn: Turn, variable: str, default: str) -> Path:
-    env = {**turn.inherited(variable), **turn.variables}
-    user = env.get("USERPROFILE" if sys.platform == "win32" else "HOME")
-    return Path(env.get(variable) or Path(user or Path.home(), default))
 
 
 def is_free(turn: Turn) -> bool:

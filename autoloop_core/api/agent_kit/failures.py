@@ -1,8 +1,9 @@
-"""Turns what a program said into a failure of the right kind."""
+"""Turns what a program said into a failure of the right kind, and a result."""
 
 import re
+from typing import Any
 
-from ...model.result import Failure, FailureKind
+from ...model.result import Failure, FailureKind, Result, Usage
 from ..agents import Exit
 
 LONGEST_MESSAGE = 400
@@ -42,3 +43,18 @@ def kind_of(message: str, status: int | None = None) -> FailureKind:
 def crashed(program: str, ended: Exit) -> Failure:
     last_words = one_line(ended.stderr.strip().rpartition("\n")[2])
     return Failure("error", f"{program} exited with code {ended.code}: {last_words or 'nothing on stderr'}")
+
+
+def failure_of(program: str, kind: FailureKind, message: str, login_fix: str) -> Failure:
+    said = one_line(message).rstrip(".") or "it failed and gave no reason"
+    return Failure(kind, f"{program}: {said}; {login_fix}" if kind == "login" else f"{program}: {said}")
+
+
+def result_of(
+    text: str, usage: Usage | None, failure: Failure | None, memo: Any, model_answered: bool
+) -> Result:
+    # With no usage the core charges an estimate, which a run that never reached the model does not owe.
+    if usage is None and failure and failure.kind != "error" and not model_answered:
+        usage = Usage(usd=0.0)
+    # JSON can spell half of a surrogate pair, which nothing can store.
+    return Result(text.encode(errors="replace").decode(), usage, failure, memo)

@@ -10,6 +10,7 @@ import json
 import os
 import re
 import sys
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -31,6 +32,11 @@ LEAVING_PATTERN = r"\.\.|\\|(^|[{,(|])[/~]"
 def real(path: str | Path) -> Path:
     """Unlike Path.resolve, this does not raise on a loop of links."""
     return Path(os.path.realpath(path))
+
+
+def folded(path: str | Path) -> Path:
+    """For comparing with what is hidden, since macOS finds a file under any case and any form of accent."""
+    return Path(unicodedata.normalize("NFD", str(path)).casefold())
 
 
 def within(path: Path, folders: Sequence[str | Path]) -> bool:
@@ -83,9 +89,9 @@ class Gate(NamedTuple):
         )
 
     def _shown(self, path: Path, roots: Sequence[str]) -> bool:
-        covers = [Path(place) for place in self.hidden if path.is_relative_to(place)]
+        covers = [folded(place) for place in self.hidden if folded(path).is_relative_to(folded(place))]
         return any(
-            path.is_relative_to(root) and not any(Path(root) in place.parents for place in covers)
+            path.is_relative_to(root) and not any(folded(root) in place.parents for place in covers)
             for root in roots
         )
 
@@ -93,7 +99,7 @@ class Gate(NamedTuple):
         if use == "search":
             # Given a file, a tool may search the whole folder around it.
             path = real(path).parent if path.is_file() else real(path)
-            holds_hidden = any(path in Path(place).parents for place in self.hidden)
+            holds_hidden = any(folded(path) in folded(place).parents for place in self.hidden)
             return not holds_hidden and self._shown(path, [self.folder, *self.readable])
         return self._shown(real(path), [self.folder, *self.readable])
 

@@ -1,12 +1,26 @@
-"""Reads the files in which a person has set up a CLI."""
+"""Finds and reads the files in which a person has set up a CLI."""
 
 import json
+import os
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from ...model.errors import BadInput
+from ..agents import Turn
+
+
+def expand_home(program: str) -> str:
+    # Path.expanduser would turn ./agent into a name to look up on PATH.
+    return os.path.expanduser(program)  # noqa: PTH111
+
+
+def agent_home(turn: Turn, variable: str, default: str) -> Path:
+    env = {**turn.inherited(variable), **turn.variables}
+    user = env.get("USERPROFILE" if sys.platform == "win32" else "HOME")
+    return Path(env.get(variable) or Path(user or Path.home(), default))
 
 
 def lenient_json(text: str) -> Any:

@@ -1,15 +1,17 @@
 """The protocol, against a scripted agent with no process. The real ones are in tests/real."""
 
 import json
+import sys
 from collections import deque
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import pytest
 import trio
 from pydantic import ValidationError
 
 from autoloop_core.api import Access, BadInput, Exit, Usage
-from autoloop_plugins.agent_acp import steering
+from autoloop_plugins.agent_acp import presets, steering
 from autoloop_plugins.agent_acp.agent import AcpAgent, AcpSettings
 from autoloop_plugins.agent_cli.steering import STEERING_FILES
 from tests.support.local_turn import LocalTurn
@@ -156,7 +158,7 @@ async def test_a_turn_that_a_refusal_ends_is_told_to_go_on_but_not_for_ever(turn
 
 async def test_the_probe_opens_a_session_and_sends_no_prompt(turn):
     agent = AcpAgent(AcpSettings(argv=["agent"], env=["OWN_*"]))
-    turn.environment |= {"OWN_KEY": "hush", "OTHER_KEY": "hush"}
+    turn.environ |= {"OWN_KEY": "hush", "OTHER_KEY": "hush"}
     assert agent.login_variables(turn) == ["OWN_KEY"]
     assert await agent.probe(turn)
     assert [message["method"] for message in turn.sent] == ["initialize", "session/new"]
@@ -183,6 +185,34 @@ async def test_what_an_agent_would_search_unasked_is_refused(turn):
     write(turn.person / ".gemini/settings.json", '{"context": {"includeDirectories": ["~"]}}')
     with pytest.raises(BadInput, match="includeDirectories"):
         await turn.run(preset="gemini")
+    turn.environ["GEMINI_CLI_HOME"] = str(moved := turn.person / "moved")
+    moved.mkdir()
+    (turn.person / ".gemini").rename(moved / ".gemini")
+    with pytest.raises(BadInput, match="includeDirectories"):
+        await turn.run(preset="gemini", env=["GEMINI_CLI_HOME"])
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize("name", ["notes,old", "notes "])
+async def test_a_folder_that_gemini_would_take_for_another_is_refused(turn, name):
+    turn.access = Access("read", readable=(str(write(turn.person / name / "a", "").parent),))
+    with pytest.raises(BadInput, match="comma"):
+        await turn.run(preset="gemini")
+
+
+@pytest.mark.posix
+async def test_a_login_that_was_moved_into_the_workdir_is_hidden_too(turn):
+    turn.access, turn.environ["XDG_DATA_HOME"] = Access("read"), str(turn.folder / "data")
+    with pytest.raises(BadInput, match="narrower"):
+        await turn.run(preset="opencode")
+
+
+async def test_qwen_keeps_the_administrator_s_settings(turn, tmp_path, monkeypatch):
+    write(tmp_path / "system/settings.json", '{"permissions": {"deny": ["WebFetch"]}}')
+    monkeypatch.setitem(presets.QWEN_SYSTEM_FOLDERS, sys.platform, str(tmp_path / "system"))
+    start = presets.start_qwen(turn, True, tmp_path)
+    given = json.loads(Path(start.env["QWEN_CODE_SYSTEM_SETTINGS_PATH"]).read_bytes())["permissions"]
+    assert given["deny"] == ["WebFetch"] and "read_file" in given["ask"]
 
 
 def test_it_keeps_out_the_same_files_as_the_command_line_agents():

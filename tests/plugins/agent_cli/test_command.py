@@ -20,7 +20,7 @@ def writes_usage(text):
 
 
 async def test_stdout_is_the_last_message(python, turn):
-    turn.model, turn.environment["SOME_TOKEN"] = "small", "private"
+    turn.model, turn.environ["SOME_TOKEN"] = "small", "private"
     agent = python("print(sys.stdin.read(), os.environ['AUTOLOOP_MODEL'], os.environ.get('SOME_TOKEN'))")
     assert await agent.run(turn) == Result("Do the work. small None\n")
     assert turn.handles == [turn.conversation]
@@ -141,3 +141,9 @@ async def test_failures_are_known_by_their_words_only_after_a_failed_exit(python
 def test_a_description_that_cannot_work_is_refused(create, settings, fault):
     with pytest.raises(ValidationError, match=fault):
         create("command", argv=["agent"], **settings)
+
+
+async def test_a_run_without_tools_gets_the_narrowest_arguments(python, turn):
+    turn.tools, turn.access = False, Access("full", network=True)
+    agent = python("print(*sys.argv[1:])", read=["look"], full=["free"], network=["web"])
+    assert (await agent.run(turn)).text.split() == ["look"]

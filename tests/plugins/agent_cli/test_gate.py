@@ -63,6 +63,16 @@ def test_a_workdir_does_not_open_the_hidden_folders_inside_it(gate, turn):
     assert wide.refusal("search", "")
 
 
+@pytest.mark.parametrize("name", [".OWN/key", "AutoLoop/config.toml", "cafe\u0301/key", "Deep/login/key"])
+def test_another_spelling_opens_nothing_hidden(gate, turn, name):
+    """To macOS these are the same folders, and a real path keeps the spelling that it was given."""
+    more = [str(turn.person / place) for place in ("caf\u00e9", "deep/login")]
+    wide = gate._replace(folder=str(turn.person), hidden=[*gate.hidden, *more])
+    assert wide.refusal("read", name) and wide.refusal("write", name)
+    assert wide.refusal("search", name.partition("/")[0])
+    assert wide._replace(folder=str(turn.person).upper()).refusal("read", name)
+
+
 @pytest.mark.parametrize(
     ("tool", "arguments", "code"),
     [

@@ -28,7 +28,7 @@ def no_process(turn):
 async def test_only_login_variables_are_passed_and_no_value_is_written_down(create, turn, name):
     nesting = ["CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "CODEX_SANDBOX"]
     nesting += ["GEMINI_CLI_TRUST_WORKSPACE", "OPENCODE_PERMISSION", "QWEN_CODE_SAFE_MODE"]
-    turn.environment |= dict.fromkeys([*nesting, "AWS_SECRET_ACCESS_KEY", "GATEWAY_KEY"], "hush")
+    turn.environ |= dict.fromkeys([*nesting, "AWS_SECRET_ACCESS_KEY", "GATEWAY_KEY"], "hush")
     turn.variables["GH_TOKEN"] = "hush"
     await create(name, env=["GATEWAY_*"]).run(turn)
     assert {variable for variable, value in turn.env.items() if value == "hush"} == {
@@ -40,7 +40,7 @@ async def test_only_login_variables_are_passed_and_no_value_is_written_down(crea
 
 async def test_claude_gets_a_cloud_s_variables_where_it_uses_that_cloud(create, turn):
     write(turn.person / ".claude/settings.json", json.dumps({"env": {"CLAUDE_CODE_USE_BEDROCK": 1}}))
-    turn.environment |= {"AWS_PROFILE": "work", "AZURE_CLIENT_SECRET": "hush"}
+    turn.environ |= {"AWS_PROFILE": "work", "AZURE_CLIENT_SECRET": "hush"}
     await create("claude").run(turn)
     assert (turn.env["CLAUDE_CODE_USE_BEDROCK"], turn.env["AWS_PROFILE"]) == ("1", "work")
     assert "AZURE_CLIENT_SECRET" not in turn.env
@@ -166,9 +166,53 @@ def test_imports_are_followed_once_and_only_within_the_folder(turn):
     (turn.folder / "loop.md").symlink_to("loop.md")
     write(turn.folder / "docs/style.md", "Use tabs. See @../CLAUDE.md")
     top = write(turn.folder / "CLAUDE.md", f"@docs/style.md. @{secret} @../../../secret @link.md @loop.md")
-    text = read_instructions([top], turn.folder, turn.hidden)
+    text = read_instructions(turn, [top], [])
     assert text.count("Use tabs.") == 1
     assert "private" not in text
+
+
+@pytest.mark.parametrize(
+    ("name", "login"),
+    [
+        ("claude", ".claude/.credentials.json"),
+        ("opencode", ".local/share/opencode/auth.json"),
+        ("qwen", ".qwen/oauth_creds.json"),
+    ],
+)
+def test_instructions_cannot_import_the_login_from_a_workdir_that_holds_it(create, turn, name, login):
+    turn.folder = turn.person
+    write(turn.person / login, "private")
+    write(turn.person / "AGENTS.md", f"Use tabs. @{login}")
+    create(name).launch_env(turn)
+    given = str([turn.prompt, *(path.read_text() for path in turn.run_folder.iterdir())])
+    assert "Use tabs." in given and "private" not in given
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "saved"),
+    [
+        ("claude", ".claude/settings.json", '{"env": {"ANTHROPIC_AUTH_TOKEN": "canary-key"}}'),
+        (
+            "claude",
+            ".claude/settings.json",
+            '{"env": {"CLAUDE_CODE_USE_BEDROCK": 1, "AWS_BEARER_TOKEN_BEDROCK": "canary-key"}}',
+        ),
+        ("gemini", ".gemini/.env", "GEMINI_API_KEY=canary-key"),
+        ("codex", ".codex/config.toml", 'model_providers.openai.experimental_bearer_token = "canary-key"'),
+        (
+            "codex",
+            ".codex/config.toml",
+            'model_providers.openai.http_headers = { Authorization = "canary-key", X-Title = "refused" }',
+        ),
+    ],
+)
+@pytest.mark.posix
+async def test_a_key_from_the_cli_s_own_files_is_masked(create, turn, name, file, saved):
+    write(turn.person / file, saved)
+    turn.access, turn.printed = Access("full"), None
+    turn.program = [sys.executable, "-c", "raise SystemExit('canary-key is refused')"]
+    assert "[secret] is refused" in (await create(name).run(turn)).failure.message
+    assert "canary" not in (turn.run_folder / "stderr.log").read_text()
 
 
 @pytest.mark.parametrize("name", GATED)
