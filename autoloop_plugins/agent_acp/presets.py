@@ -45,9 +45,9 @@ def gemini_home(turn: Turn) -> Path:
 
 
 def gemini_option(name: str, path: Path) -> str:
-    """It splits a value at commas and trims the parts, which then name other paths."""
-    if "," in str(path) or str(path) != str(path).strip():
-        raise BadInput(f"Gemini CLI cannot be given {path}; use a path without a comma or a final space")
+    """It splits a value at commas, and the parts name other paths."""
+    if "," in str(path):
+        raise BadInput(f"Gemini CLI cannot be given {path}; use a path without a comma")
     return f"--{name}={path}"
 
 

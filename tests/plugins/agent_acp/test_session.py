@@ -193,9 +193,8 @@ async def test_what_an_agent_would_search_unasked_is_refused(turn):
 
 
 @pytest.mark.posix
-@pytest.mark.parametrize("name", ["notes,old", "notes "])
-async def test_a_folder_that_gemini_would_take_for_another_is_refused(turn, name):
-    turn.access = Access("read", readable=(str(write(turn.person / name / "a", "").parent),))
+async def test_a_folder_that_gemini_would_take_for_two_is_refused(turn):
+    turn.access = Access("read", readable=(str(write(turn.person / "notes,old/a", "").parent),))
     with pytest.raises(BadInput, match="comma"):
         await turn.run(preset="gemini")
 
