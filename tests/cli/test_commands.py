@@ -36,6 +36,7 @@ def test_init_writes_a_config_that_works_and_never_overwrites(home):
     assert home.json("check") == {"ok": True, "rules": ["hello"], "problems": [], "notes": []}
     assert "exists" in home.refused("init")
     assert "for hello" in home.run("emit", "hello").stdout
+    assert "No rule takes it from the source `cli`" in home.run("emit", "other").stdout
 
 
 @pytest.mark.posix
