@@ -1,6 +1,5 @@
 """Signed deliveries of real size, and what it costs to poll repositories in which nothing happens."""
 
-import http.client
 import json
 from contextlib import closing
 
@@ -8,9 +7,9 @@ from tests.support.fake_github import FakeGitHub, signature
 from tests.support.fake_gitlab import FakeGitLab
 from tests.support.home import wait_for
 
-from .intake import rate
-from .rig import TOKEN, Rig, Row
-from .start import bare_server
+from .load import flood, request
+from .rig import TOKEN, Rig, Row, ratio_row, scaled
+from .yardsticks import BareStack
 
 HOURLY_QUOTA = 5000
 POLLS_AN_HOUR = 60
@@ -37,35 +36,32 @@ def delivery(number):
         f"link_{place:03}": address for place in range((DELIVERY_BYTES - len(json.dumps(payload))) // 74)
     }
     body = json.dumps(payload).encode()
-    return body, {"X-GitHub-Event": "pull_request", "X-Hub-Signature-256": signature(body, TOKEN)}
-
-
-def deliver(connection, signed):
-    connection.request("POST", "/hooks/forge", *signed)
-    reply = connection.getresponse()
-    assert reply.read() and reply.status == 202, reply.status
+    headers = {"X-GitHub-Event": "pull_request", "X-Hub-Signature-256": signature(body, TOKEN)}
+    return request(body, "forge", headers)
 
 
 def deliveries_row(folder, count):
-    deliveries, rig = [delivery(number) for number in range(1, count + 1)], Rig(folder / "home", WEBHOOKS)
-    port, server = bare_server(folder)
-    with server:
-        bare = rate(http.client.HTTPConnection("127.0.0.1", port), deliveries, deliver)
+    deliveries, rates = [delivery(number) for number in range(1, count + 1)], []
+    rig = Rig(folder / "home", WEBHOOKS)
     rig.command("pause")
-    with rig.daemon():
-        ours = rate(rig.connect(), deliveries, deliver)
+    for program in (rig, BareStack(folder / "bare")):
+        with program.daemon():
+            rates.append(flood(program.port, deliveries))
     with rig.log() as log:
         assert log.value("select count(*) from queue") == count
-    what = f"Signed deliveries of {len(deliveries[0][0]) / 1000:.0f} kB, each durable"
-    return Row(what, f"{ours:.0f}/s ({ours / bare:.2f}x)", f"{bare:.0f}/s, bare stack")
+    return ratio_row(f"Durable signed deliveries of {DELIVERY_BYTES // 1000} kB", *rates, "/s", "bare stack")
+
+
+def polling(forge, repos, every):
+    names = json.dumps([f"example/repo{number}" for number in range(repos)])
+    forge.token = TOKEN
+    source = f'[sources.forge]\nuse = "{forge.use}"\nurl = "{forge.url}"\nrepos = {names}\n'
+    return f'{source}token = "env:BENCH_TOKEN"\nevery = "{every}"\n'
 
 
 def idle_poll(folder, forge, repos):
     """The statuses of one round's requests, once an issue and a CI run in each repository have settled."""
-    names = json.dumps([f"example/repo{number}" for number in range(repos)])
-    source = f'[sources.forge]\nuse = "{forge.use}"\nurl = "{forge.url}"\nrepos = {names}\n'
-    rig = Rig(folder, f'{source}token = "env:BENCH_TOKEN"\nevery = "0.1s"\n')
-    forge.token = TOKEN
+    rig = Rig(folder, polling(forge, repos, "0.1s"))
 
     def starts():
         return [at for at, (_, path, _) in enumerate(forge.requests) if path.endswith("repo0/issues")]
@@ -82,8 +78,8 @@ def idle_poll(folder, forge, repos):
 
 
 def measure(folder, scale):
-    yield deliveries_row(folder, max(10, int(2000 * scale)))
-    repos = max(2, int(20 * scale))
+    yield deliveries_row(folder, scaled(2000, scale, 10))
+    repos = scaled(20, scale, 2)
     with closing(FakeGitHub(folder / "github")) as forge:
         statuses = idle_poll(folder / "polls-github", forge, repos)
     yield Row(f"Requests per idle poll of {repos} GitHub repositories (a fake)", str(len(statuses)))

@@ -1,12 +1,20 @@
-"""Whether anything grows with history: a thousand facts beside a million."""
+"""Whether anything grows with history: 1.1 million facts beside none."""
 
+import json
+import sqlite3
+import subprocess
 import time
+from contextlib import closing, suppress
+from functools import partial
+
+import psutil
 
 from autoloop_core.actions import dispatch, finishing, intake
 from autoloop_core.model.result import Result, Usage
 
-from .rig import Rig, Row, block, in_turns, play_run, ratio_row
-from .start import commands
+from .programs import AUTOLOOP
+from .rig import Rig, block, in_turns, play_run, ratio_row, scaled, start_time
+from .start import EVERYDAY, commands
 
 YEAR = 365 * 86400
 
@@ -35,23 +43,44 @@ def starting_a_run(log):
     return 1000 * took
 
 
-def daemon_start(rig):
-    with rig.daemon() as (_, took):
-        return took
+def rebuild(rig):
+    """Its seconds, and the most megabytes that it held."""
+    began, most = time.perf_counter(), 0
+    with psutil.Popen([*AUTOLOOP, "rebuild"], env=rig.env, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                most = max(most, process.memory_info().rss / 1e6)
+            time.sleep(0.02)
+    assert process.returncode == 0
+    return time.perf_counter() - began, most
+
+
+def read_and_decode(rig):
+    """Seconds, with the standard library alone."""
+    began = time.perf_counter()
+    with closing(sqlite3.connect(rig.folder / "autoloop.db")) as db:
+        for *_, body in db.execute("select * from facts order by seq"):
+            json.loads(body)
+    return time.perf_counter() - began
 
 
 def measure(folder, scale):
-    facts, rounds = max(1000, int(1_000_000 * scale)), max(1, int(11 * scale))
-    small, large = with_history(folder / "small", 1000), with_history(folder / "large", facts)
+    facts, rounds = scaled(1_100_000, scale, 1000), scaled(9, scale)
+    empty, large = Rig(folder / "empty"), with_history(folder / "large", facts)
 
-    def row(what, rounds, ours, theirs):
+    def row(what, rounds, ours, theirs, yardstick="an empty home", most=1.2):
         times = in_turns(rounds, large=ours, small=theirs)
-        return ratio_row(f"{what} at {facts:,} facts", times["large"], times["small"], "ms", "at 1,000", 1.2)
+        return ratio_row(f"{what} at {facts:,} facts", *times.values(), "ms", yardstick, most)
 
-    with small.log() as few, large.log() as many:
-        yield row("Limit checks", 20 * rounds, lambda: starting_a_run(many), lambda: starting_a_run(few))
-    yield row("Daemon start", rounds, lambda: daemon_start(large), lambda: daemon_start(small))
-    on_large, on_small = commands(large, rounds), commands(small, rounds)
-    for name in ("status", "runs", "why r1"):
-        yield row(f"`{name}`", rounds, on_large[name], on_small[name])
-    yield Row(f"`rebuild` of {facts:,} facts", f"{large.command('rebuild') / 1000:.0f} s")
+    with with_history(folder / "small", 1000).log() as few, large.log() as many:
+        checks = (partial(starting_a_run, log) for log in (many, few))
+        yield row("Limit checks", 20 * rounds, *checks, "at 1,000")
+    yield row("Start to listening", rounds, partial(start_time, large), partial(start_time, empty))
+    on_large, on_empty = commands(large, rounds), commands(empty, rounds)
+    for name in on_large:
+        yield row(f"`{name}`", rounds, on_large[name], on_empty[name], most=1.2 if name in EVERYDAY else None)
+
+    (seconds, held), what = rebuild(large), f"`rebuild` of {facts:,} facts"
+    yield ratio_row(what, seconds, read_and_decode(large), "s", "reading and decoding them", 10)
+    _, held_for_tenth = rebuild(with_history(folder / "tenth", facts // 10))
+    yield ratio_row(f"{what}: most memory", held, held_for_tenth, "MB", "for a tenth of them", 1.1)

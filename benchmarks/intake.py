@@ -1,59 +1,57 @@
-"""Durable intake by HTTP, and the time from an event to its process."""
+"""Durable intake by HTTP. The home is paused, so every event matches a rule and stays in its queue."""
 
-import http.client
-import json
 import statistics
-import time
-from contextlib import closing
+from functools import partial
 from uuid import uuid4
 
-from .rig import Rig, Row, post
-from .start import bare_server
+from .load import event, flood, request
+from .programs import INSTALLED
+from .rig import Rig, in_turns, ratio_row, scaled
+from .yardsticks import BareStack, huey_rate
+
+BATCH = 100
+STRETCHES = 5
 
 
-def event(subject):
-    return {
-        "type": "job",
-        "id": uuid4().hex,
-        "subject": subject,
-        "data": {"level": "error", "text": "x" * 200},
-    }
+def singles(port, count, clients):
+    return flood(port, [request(event(f"app/{number % 50}")) for number in range(count)], clients)
 
 
-def rate(connection, bodies, send=post):
-    with closing(connection):
-        began = time.perf_counter()
-        for body in bodies:
-            send(connection, body)
-        return len(bodies) / (time.perf_counter() - began)
+def single_rows(folder, scale):
+    rig, bare = Rig(folder / "singles"), BareStack(folder / "bare")
+    rig.command("pause")
+    with rig.daemon(), bare.daemon():
+        for clients, who in ((1, "1 client"), (64, "64 clients")):
+            send = partial(singles, count=scaled(1000, scale, 10), clients=clients)
+            rates = in_turns(scaled(11, scale), ours=partial(send, rig.port), bare=partial(send, bare.port))
+            yield ratio_row(f"Single durable POSTs, {who}", *rates.values(), "/s", "bare stack", least=0.75)
+
+
+def batch_rows(folder, scale):
+    """Each event has a random id and a subject of its own, which is the most work: it opens a thread."""
+    rig, size, ours, theirs = Rig(folder / "batches"), BATCH * scaled(100, scale), [], []
+    rig.command("pause")
+    with rig.daemon():
+        for stretch in range(STRETCHES):
+            events = [event(uuid4().hex) for _ in range(size)]
+            ours.append(
+                BATCH * flood(rig.port, [request(events[at : at + BATCH]) for at in range(0, size, BATCH)])
+            )
+            if INSTALLED:
+                theirs.append(huey_rate(folder / f"huey{stretch}", events))
+    with rig.log() as log:
+        assert log.value("select count(*) from queue") == STRETCHES * size
+    huey = statistics.median(theirs) if theirs else None
+    for what, rate in (
+        (
+            f"Durable events in batches of {BATCH}, to {STRETCHES * size:,} waiting",
+            statistics.harmonic_mean(ours),
+        ),
+        (f"The last {size:,} of those", ours[-1]),
+    ):
+        yield ratio_row(what, rate, huey, "/s", "huey", least=2)
 
 
 def measure(folder, scale):
-    rig = Rig(folder / "home")
-    singles = [json.dumps(event(f"app/{n % 50}")).encode() for n in range(max(10, int(2000 * scale)))]
-    batches = [
-        json.dumps([event(uuid4().hex) for _ in range(100)]).encode() for _ in range(max(2, int(500 * scale)))
-    ]
-    port, server = bare_server(folder)
-    with server:
-        bare = rate(http.client.HTTPConnection("127.0.0.1", port), singles)
-    rig.command("pause")
-    with rig.daemon():
-        ours = rate(rig.connect(), singles)
-        yield Row("Single durable POSTs", f"{ours:.0f}/s ({ours / bare:.2f}x)", f"{bare:.0f}/s, bare stack")
-        what = f"Durable events in batches of 100, to {100 * len(batches):,} waiting threads"
-        yield Row(what, f"{100 * rate(rig.connect(), batches):.0f}/s")
-    yield Row(
-        "Event to process start, median", f"{latency(Rig(folder / 'idle'), max(3, int(100 * scale))):.0f} ms"
-    )
-
-
-def latency(rig, count):
-    sent = {}
-    with rig.daemon(), closing(rig.connect()) as connection:
-        for number in range(1, count + 1):
-            sent[f"r{number}"] = time.time()
-            post(connection, json.dumps(event(str(number))).encode())
-            time.sleep(0.1)
-        time.sleep(1)
-    return statistics.median(1000 * (at - sent[run]) for run, at in rig.started().items())
+    yield from batch_rows(folder, scale)
+    yield from single_rows(folder, scale)

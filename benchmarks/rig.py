@@ -2,37 +2,38 @@
 
 import http.client
 import json
-import os
 import socket
 import statistics
 import subprocess
-import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
 import psutil
 
-from autoloop_core.actions import dispatch, finishing, intake
+from autoloop_core.actions import dispatch, finishing, intake, jobs
+from autoloop_core.decide.loops import loop_from
+from autoloop_core.model.plan import Proposal
 from autoloop_core.model.result import Result, Usage
+from autoloop_core.store import configs
 from autoloop_core.store.log import Log
+from autoloop_core.system.home import Home
+from autoloop_core.system.wake import daemon_is_running, wake
 
-AUTOLOOP = [sys.executable, "-P", "-m", "autoloop_core"]
+from .programs import AUTOLOOP, emptied
+
 TOKEN = "token-for-benchmarks"
 # The agent notes when it started, and costs next to nothing itself.
+STAMP = 'echo $AUTOLOOP_RUN $EPOCHREALTIME >> "$0"; echo "$1"'
 CONFIG = """
 agent = "stamp"
 [limits]
 runs_per_day = 10000000
 runs_per_subject_hour = 10000000
-[http]
-port = {port}
 [agents.stamp]
 use = "command"
-argv = ["/bin/bash", "-c", '''echo $AUTOLOOP_RUN $EPOCHREALTIME >> "$0"; echo "$1"''', {stamps}, {report}]
-[sources.bench]
-use = "http"
-token = "env:BENCH_TOKEN"
+argv = {argv}
 [rules.work]
 on = {{ type = "job" }}
 prompt = "Do the work."
@@ -40,6 +41,13 @@ permissions = "full"
 [loops]
 permissions = "full"
 min_interval = "1s"
+"""
+LISTENER = """
+[http]
+port = {port}
+[sources.bench]
+use = "http"
+token = "env:BENCH_TOKEN"
 """
 
 
@@ -54,11 +62,23 @@ class Row(NamedTuple):
         return (*self[:4], {True: "yes", False: "NO", None: ""}[self.met])
 
 
-def ratio_row(what, ours, theirs, unit, yardstick, most=None):
-    """With `most`, the target is that ours is at most so many times theirs."""
-    ratio, digits = ours / theirs, 2 if theirs < 10 else 0
-    measured, beside = f"{ours:.{digits}f} {unit} ({ratio:.2f}x)", f"{theirs:.{digits}f} {unit}, {yardstick}"
-    return Row(what, measured, beside, f"{most}x" if most else "", ratio <= most if most else None)
+def ratio_row(what, ours, theirs, unit, yardstick, most=None, least=None):
+    """The target bounds ours over theirs. Theirs is None where the peer is not installed."""
+
+    def amount(value):
+        return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f} {unit}".replace(" /", "/")
+
+    if theirs is None:
+        return Row(what, amount(ours), f"{yardstick}: not run")
+    ratio = ours / theirs
+    target, met = (
+        (f"≤ {most}x", ratio <= most) if most else (f"≥ {least}x", ratio >= least) if least else ("", None)
+    )
+    return Row(what, f"{amount(ours)} ({ratio:.2f}x)", f"{amount(theirs)}, {yardstick}", target, met)
+
+
+def scaled(size, scale, least=1):
+    return max(least, int(size * scale))
 
 
 def block(outcome, **fields):
@@ -74,9 +94,9 @@ def in_turns(rounds, **jobs):
     return {name: statistics.median(found) for name, found in figures.items()}
 
 
-def milliseconds(argv, env=None):
+def milliseconds(argv, env, typed=b""):
     began = time.perf_counter()
-    subprocess.run(argv, env=env, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(argv, input=typed, env=env, cwd=env["HOME"], stdout=subprocess.DEVNULL, check=True)
     return 1000 * (time.perf_counter() - began)
 
 
@@ -86,12 +106,12 @@ def free_port():
 
 
 @contextmanager
-def serving(argv, port, env=None):
-    """Gives the process, and the milliseconds until it answered its first request."""
-    began = time.perf_counter()
-    with subprocess.Popen(argv, env=env, stderr=subprocess.DEVNULL) as process:
+def serving(argv, ready, env):
+    """Gives the process, and the milliseconds until it was ready."""
+    began, silent = time.perf_counter(), dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    with subprocess.Popen(argv, env=env, cwd=env["HOME"], **silent) as process:
         try:
-            while not _answers(port):
+            while not ready():
                 assert process.poll() is None and time.perf_counter() < began + 60, "it did not start"
                 time.sleep(0.002)
             yield psutil.Process(process.pid), 1000 * (time.perf_counter() - began)
@@ -99,7 +119,7 @@ def serving(argv, port, env=None):
             process.terminate()
 
 
-def _answers(port):
+def answers(port):
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
     try:
         connection.request("GET", "/")
@@ -110,27 +130,40 @@ def _answers(port):
         connection.close()
 
 
+def start_time(program):
+    with program.daemon() as (_, took):
+        return took
+
+
 def megabytes(process):
-    return process.memory_info().rss / 1e6
+    """The resident sets of a process and all its descendants."""
+    return sum(one.memory_info().rss for one in (process, *process.children(recursive=True))) / 1e6
 
 
 class Rig:
     """A home with one rule, an HTTP source, and an agent that only notes the time."""
 
-    def __init__(self, folder, more_config=""):
+    def __init__(self, folder, more_config="", listens=True):
         folder.mkdir()
-        self.folder, self.port, self.stamps = folder, free_port(), folder / "stamps"
-        self.env = os.environ | {"AUTOLOOP_HOME": str(folder), "BENCH_TOKEN": TOKEN, "LC_ALL": "C.UTF-8"}
-        values = {"stamps": json.dumps(str(self.stamps)), "report": json.dumps(block("nothing"))}
-        (folder / "config.toml").write_text(CONFIG.format(port=self.port, **values) + more_config)
+        self.folder, self.port, self.stamps = folder, free_port() if listens else None, folder / "stamps"
+        self.env = emptied(folder / "person", AUTOLOOP_HOME=str(folder), BENCH_TOKEN=TOKEN)
+        self.agent = ["/bin/bash", "-c", STAMP, str(self.stamps), block("nothing")]
+        config = (CONFIG + LISTENER if listens else CONFIG).format(
+            port=self.port, argv=json.dumps(self.agent)
+        )
+        (folder / "config.toml").write_text(config + more_config)
         self.stamps.touch()
         self.command("status")
 
-    def command(self, *arguments):
-        return milliseconds([*AUTOLOOP, *arguments], self.env)
+    def command(self, *arguments, typed=b""):
+        return milliseconds([*AUTOLOOP, *arguments], self.env, typed)
 
-    def daemon(self):
-        return serving([*AUTOLOOP, "serve"], self.port, self.env)
+    def daemon(self, program=AUTOLOOP):
+        ready = partial(answers, self.port) if self.port else partial(daemon_is_running, Home.at(self.folder))
+        return serving([*program, "serve"], ready, self.env)
+
+    def wake(self):
+        wake(Home.at(self.folder))
 
     def log(self, clock=time.time):
         return Log(self.folder / "autoloop.db", clock)
@@ -169,3 +202,10 @@ def ask_questions(rig, count):
         for number in range(count):
             play_run(log, f"question/{number}", question)
     return iter(range(first, first + count))
+
+
+def make_loops(rig, specs, stagger=0):
+    with rig.log() as log, log.writing() as now:
+        for number, spec in enumerate(specs):
+            proposal = Proposal("fixed", f"Check service {number}, and tell me if it is slow.", spec)
+            jobs.create(log, loop_from(proposal, "new", configs.current(log), now + number * stagger), False)

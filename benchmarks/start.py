@@ -1,51 +1,44 @@
-"""Commands and the daemon's start, beside the bare imports of the stack."""
+"""Commands and the daemon's start, beside Hermes and beside the bare stack."""
 
-import statistics
-import sys
-import time
 from functools import partial
-from pathlib import Path
 
-from .rig import Rig, ask_questions, free_port, in_turns, megabytes, milliseconds, ratio_row, serving
+from .programs import INSTALLED
+from .rig import Rig, ask_questions, in_turns, make_loops, ratio_row, scaled, start_time
+from .yardsticks import BareStack, Hermes
 
-
-def bare_server(folder):
-    port = free_port()
-    script = Path(__file__).with_name("bare_server.py")
-    return port, serving([sys.executable, "-P", script, str(port), folder / "bare.db"], port)
+EVERYDAY = ("status", "job list", "cards", "runs", "why", "answer")
 
 
 def commands(rig, rounds):
+    """Each has something to show or do: there are three loops, and a question for each round."""
     questions = ask_questions(rig, rounds)
-    jobs = {
-        name: partial(rig.command, *name.split())
-        for name in ("status", "cards", "runs", "why r1", "job list")
+    make_loops(rig, ["@every 2d", "0 9 1 1 *", "@every 1w"])
+    return {name: partial(rig.command, *name.split()) for name in EVERYDAY} | {
+        "why": partial(rig.command, "why", "r1"),
+        "answer": lambda: rig.command("answer", f"c{next(questions)}", "1"),
+        "emit": partial(rig.command, "emit", "other"),
+        "loop --dry-run": partial(rig.command, "loop", "every weekday at 9 check staging", "--dry-run"),
+        "chat": partial(rig.command, "chat", typed=b"show my loops\n"),
     }
-    return jobs | {"answer": lambda: rig.command("answer", f"c{next(questions)}", "1")}
 
 
 def measure(folder, scale):
-    rig, rounds = Rig(folder / "home"), max(1, int(21 * scale))
-    bare = partial(milliseconds, [sys.executable, "-c", "import typer, sqlite_utils"])
-    others = {
-        "--help": ["--help"],
-        "emit": ["emit", "other"],
-        "loop --dry-run": ["loop", "every hour look", "--dry-run"],
-    }
-    jobs = commands(rig, rounds) | {name: partial(rig.command, *words) for name, words in others.items()}
-    times = in_turns(rounds, bare=bare, **jobs)
-    for name in jobs:
-        most = None if name.startswith("loop") else 1.4
-        yield ratio_row(f"`{name}`", times[name], times["bare"], "ms", "bare imports", most)
+    rig, bare, rounds = Rig(folder / "home"), BareStack(folder / "bare"), scaled(15, scale)
+    peers = {"hermes": Hermes(folder / "hermes")} if INSTALLED else {}
 
-    idle, samples = Rig(folder / "idle"), {"ours": [], "bare": []}
-    for _ in range(max(1, rounds // 2)):
-        for name, server in (("ours", idle.daemon()), ("bare", bare_server(folder)[1])):
-            with server as (process, took):
-                time.sleep(0.3)
-                samples[name].append((took, megabytes(process)))
-    ours, theirs = (
-        [statistics.median(column) for column in zip(*found, strict=True)] for found in samples.values()
+    servers = {"ours": rig, "bare": bare, **peers}
+    times = in_turns(rounds, **{name: partial(start_time, server) for name, server in servers.items()})
+    what = "Start to listening"
+    yield ratio_row(what, times["ours"], times.get("hermes"), "ms", "Hermes", 0.5)
+    yield ratio_row(what, times["ours"], times["bare"], "ms", "bare stack", 1.4)
+
+    jobs = commands(rig, rounds) | {"--help": partial(rig.command, "--help")}
+    times = in_turns(
+        rounds, bare=bare.imports, **jobs, **{name: peer.cron_list for name, peer in peers.items()}
     )
-    yield ratio_row("Daemon start to first reply", ours[0], theirs[0], "ms", "bare stack", 1.4)
-    yield ratio_row("Daemon memory, listening", ours[1], theirs[1], "MB", "bare stack", 1.2)
+    for name in jobs:
+        most = 0.5 if name in EVERYDAY else None
+        yield ratio_row(f"`{name}`", times[name], times.get("hermes"), "ms", "`hermes cron list`", most)
+    slowest = max((*EVERYDAY, "emit", "--help"), key=times.get)
+    what = f"The slowest of those but `loop` and `chat`: `{slowest}`"
+    yield ratio_row(what, times[slowest], times["bare"], "ms", "bare imports", 1.4)
