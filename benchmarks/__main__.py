@@ -21,6 +21,7 @@ GROUPS = (
     "prompts",
     "soak",
     "forges",
+    "chat",
 )
 
 

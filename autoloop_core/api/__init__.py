@@ -16,7 +16,7 @@ from ..text.fitting import fitted, plain
 from ..text.quoting import quoted
 from ..text.terminal import one_line, safe
 from .agents import Agent, Exit, Turn
-from .context import Context
+from .context import Context, Socket, SocketRefused
 from .hooks import API_VERSION, Descriptor, hookimpl
 from .notifiers import Notifier
 from .planners import Planner
@@ -58,6 +58,8 @@ __all__ = [
     "Sent",
     "Settings",
     "Sighting",
+    "Socket",
+    "SocketRefused",
     "Source",
     "Standing",
     "Turn",

@@ -3,13 +3,14 @@
 import logging
 import math
 from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import trio
 
 from ..actions import health, hearing, intake, screening
-from ..api import Exit
+from ..api import Exit, Socket
 from ..model.chat import Click, Clicked, Said
 from ..model.config import Instance
 from ..model.errors import AutoloopError, BadInput, Unattended, Unavailable
@@ -65,6 +66,11 @@ class PluginContext:
 
     def http(self) -> "httpx.AsyncClient":
         return http.client()
+
+    def websocket(self, url: str) -> AbstractAsyncContextManager[Socket]:
+        from .websocket import connect
+
+        return connect(url)
 
     async def execute(
         self, argv: Sequence[str], stdin: bytes = b"", on_line: Callable[[str], None] | None = None
