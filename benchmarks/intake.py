@@ -1,7 +1,9 @@
 """Durable intake by HTTP. The home is paused, so every event matches a rule and stays in its queue."""
 
 import statistics
+from contextlib import ExitStack
 from functools import partial
+from random import randrange
 from uuid import uuid4
 
 from .load import event, flood, request
@@ -27,29 +29,34 @@ def single_rows(folder, scale):
             yield ratio_row(f"Single durable POSTs, {who}", *rates.values(), "/s", "bare stack", least=0.75)
 
 
+def batches(port, events):
+    return BATCH * flood(port, [request(events[at : at + BATCH]) for at in range(0, len(events), BATCH)])
+
+
 def batch_rows(folder, scale):
-    """Each event has a random id and a subject of its own, which is the most work: it opens a thread."""
-    rig, size, ours, theirs = Rig(folder / "batches"), BATCH * scaled(100, scale), [], []
-    rig.command("pause")
-    with rig.daemon():
+    """Ids are random. A subject that is new also opens a thread, so all-new ones are the most work."""
+    subjects = {
+        "on 1,000 subjects": lambda: f"app/{randrange(1000)}",
+        "each on a new subject": lambda: uuid4().hex,
+    }
+    rigs = {name: Rig(folder / name) for name in subjects}
+    size, rates, huey = BATCH * scaled(100, scale), {name: [] for name in rigs}, []
+    with ExitStack() as stack:
+        for rig in rigs.values():
+            rig.command("pause")
+            stack.enter_context(rig.daemon())
         for stretch in range(STRETCHES):
-            events = [event(uuid4().hex) for _ in range(size)]
-            ours.append(
-                BATCH * flood(rig.port, [request(events[at : at + BATCH]) for at in range(0, size, BATCH)])
-            )
-            if INSTALLED:
-                theirs.append(huey_rate(folder / f"huey{stretch}", events))
-    with rig.log() as log:
-        assert log.value("select count(*) from queue") == STRETCHES * size
-    huey = statistics.median(theirs) if theirs else None
-    for what, rate in (
-        (
-            f"Durable events in batches of {BATCH}, to {STRETCHES * size:,} waiting",
-            statistics.harmonic_mean(ours),
-        ),
-        (f"The last {size:,} of those", ours[-1]),
-    ):
-        yield ratio_row(what, rate, huey, "/s", "huey", least=2)
+            for name, subject in subjects.items():
+                events = [event(subject()) for _ in range(size)]
+                rates[name].append(batches(rigs[name].port, events))
+            huey += [huey_rate(folder / f"huey{stretch}", events)] if INSTALLED else []
+    beside = (statistics.harmonic_mean(huey) if huey else None, "/s", "huey")
+    for name, rig in rigs.items():
+        with rig.log() as log:
+            assert log.value("select count(*) from queue") == STRETCHES * size
+        what = f"{STRETCHES * size:,} durable events in batches of {BATCH}, {name}"
+        yield ratio_row(what, statistics.harmonic_mean(rates[name]), *beside, least=2)
+        yield ratio_row(f"The last {size:,} of those", rates[name][-1], *beside, least=2)
 
 
 def measure(folder, scale):

@@ -62,7 +62,7 @@ def session(home: Home | None = None) -> Iterator[Session]:
                     change(log)
             yield Session(home, log)
         finally:
-            if log.db.conn.total_changes:
+            if log.conn.total_changes:
                 wake(home)
 
 

@@ -48,7 +48,7 @@ def _replay(job: "Callable[[Log, Progress], list[str]]", as_json: bool, done: st
         with typer.progressbar(length=facts, label="Replaying", file=sys.stderr, hidden=hidden) as bar:
             problems = job(log, bar.update)
             bar.update(facts - bar.pos)
-        if log.db.conn.total_changes:
+        if log.conn.total_changes:
             job_views.write_files(log, home, loops.names(log, every=True))
     wake(home)
     found = [f"Found {count(len(problems), 'problem')} in {count(facts, 'fact')}:", *problems[:MOST_SHOWN]]

@@ -16,6 +16,8 @@ from ..work.runner import perform
 # When the daemon stops, a run's end that cannot be written in this time is left to the next start.
 _LAST_WRITE_SECONDS = 3
 _CHECKS_AT_ONCE = 8
+# Every commit rings, a look's own included. A flood must not pay for a look at each, nor a run wait for one.
+_BETWEEN_LOOKS_SECONDS = 0.005
 logger = logging.getLogger("autoloop")
 
 
@@ -41,6 +43,7 @@ class Dispatcher:
                     if rule.name not in self._checking:
                         self._checking.add(rule.name)
                         nursery.start_soon(self._check, rule)
+                await trio.sleep(_BETWEEN_LOOKS_SECONDS)
                 # The clock task rings at least every 30 s, and at once when the wall clock jumps.
                 wait = float("inf") if look.next_due is None else max(0, look.next_due - writer.log.clock())
                 with trio.move_on_after(wait):

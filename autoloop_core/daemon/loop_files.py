@@ -18,8 +18,8 @@ logger = logging.getLogger("autoloop")
 async def keep_loop_files(services: Services) -> None:
     writer = services.writer
     written = writer.log.mark(LOOP_FILES) or 0
-    while True:
-        changed, before = writer.bell.next, written
+    async for _ in writer.bell.changes():
+        before = written
         while batch := loops.changed_since(writer.log, written, _AT_A_TIME):
             await trio.sleep(_SETTLE_SECONDS if written == before else 0.001)
             try:
@@ -29,4 +29,3 @@ async def keep_loop_files(services: Services) -> None:
             written = batch[-1][0]
         if written != before:
             await writer.insist(health.set_mark, LOOP_FILES, written)
-        await changed.wait()

@@ -13,8 +13,7 @@ logger = logging.getLogger("autoloop")
 async def heed_requests(services: Services, supervisor: Supervisor, stop: Callable[[], None]) -> None:
     writer = services.writer
     known = requests.stored_secrets(writer.log)
-    while True:
-        changed = writer.bell.next
+    async for _ in writer.bell.changes():
         if requests.asked_to_stop(writer.log):
             logger.info("stopping, as a command asked")
             return stop()
@@ -24,4 +23,4 @@ async def heed_requests(services: Services, supervisor: Supervisor, stop: Callab
             services.secrets.forget()
             supervisor.restart_users_of(f"keyring:{name}")
         known = latest
-        await changed.wait()
+    return None

@@ -73,6 +73,8 @@ class Writer:
         """An error of the body comes out as itself, not in a group."""
         # SQLite's own wait for a lock would stop every task.
         self.log.execute("pragma busy_timeout = 0")
+        # Each action is a savepoint, whose journal would otherwise spill into a temporary file.
+        self.log.execute("pragma temp_store = memory")
         try:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._run)
@@ -126,7 +128,7 @@ class Writer:
             pause = min(2 * pause, 0.05)
 
     def _commit(self, jobs: list[_Job[Any]]) -> None:
-        log, changes = self.log, self.log.db.conn.total_changes
+        log, changes = self.log, self.log.conn.total_changes
         with log.writing() as now:
             for job in jobs:
                 try:
@@ -140,7 +142,7 @@ class Writer:
                 since, error_text = self._trouble
                 health.tell(log, "storage", {"seconds": max(0, now - since), "error": error_text}, "storage")
         self._trouble = None
-        if log.db.conn.total_changes != changes:
+        if log.conn.total_changes != changes:
             self.bell.ring()
 
     def _fail(self, jobs: list[_Job[Any]], error: Exception) -> None:

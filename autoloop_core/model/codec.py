@@ -17,9 +17,13 @@ def plain(value: Any) -> Any:
     """Turn named tuples into dicts. Dicts and lists are taken to be plain already."""
     if not isinstance(value, tuple):
         return value
-    items = [plain(item) if isinstance(item, tuple) else item for item in value]
-    names = getattr(value, "_fields", None)
-    return dict(zip(names, items, strict=True)) if names else items
+    if not hasattr(value, "_asdict"):
+        return list(map(plain, value))
+    fields = value._asdict()
+    for name, item in fields.items():
+        if isinstance(item, tuple):
+            fields[name] = plain(item)
+    return fields
 
 
 def dump(value: Any) -> str:
@@ -53,4 +57,12 @@ def _reader(kind: Any) -> _Reader | None:
     if not hasattr(kind, "_fields"):
         return None
     nested = {name: reader for name, hint in kind.__annotations__.items() if (reader := _reader(hint))}
-    return lambda data: kind(**{**data, **{n: read(data[n]) for n, read in nested.items() if n in data}})
+
+    def read_fields(data: Any) -> Any:
+        fields = {**data}
+        for name, read in nested.items():
+            if name in fields:
+                fields[name] = read(fields[name])
+        return kind(**fields)
+
+    return read_fields

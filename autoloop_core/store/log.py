@@ -5,10 +5,9 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self
-
-from sqlite_utils import Database
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from ..model import codec
 from ..model.errors import Damaged, StorageTrouble
@@ -16,8 +15,19 @@ from ..model.facts import KINDS, NAMES, UPGRADES, Fact
 from . import schema
 from .projections import project
 
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
 LOCK_WAIT_SECONDS = 10
 TEMPORARY = ""  # SQLite's name for a private file that goes when it is closed
+_SETTINGS = (
+    "synchronous = full",
+    "fullfsync = on",
+    # Without it, `insert or replace` would get past the triggers that keep the log append-only.
+    "recursive_triggers = on",
+    # Random ids dirty the same index pages again and again, and each checkpoint copies them all.
+    "wal_autocheckpoint = 4000",
+)
 _FIXES = {
     "SQLITE_BUSY": "another program is writing to it; try again",
     "SQLITE_FULL": "free some disk space",
@@ -62,19 +72,26 @@ class Log:
     def __init__(self, path: Path | str, clock: Callable[[], float] = time.time) -> None:
         self.path, self.clock = path, clock
         self.now = clock()
-        self.db = Database(sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS), execute_plugins=False)
-        self.execute = self.db.conn.execute
+        self.conn = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS)
+        self.execute = self.conn.execute
         try:
             self._prepare()
         except BaseException:
             self.close()
             raise
 
+    @cached_property
+    def db(self) -> "Database":
+        """For making and inspecting tables. Importing it would add half again to every command."""
+        from sqlite_utils import Database
+
+        return Database(self.conn, execute_plugins=False)
+
     def _prepare(self) -> None:
         found = self.value("pragma user_version")
         schema.refuse_newer(self.path, found)
-        self.execute("pragma synchronous = full")
-        self.execute("pragma fullfsync = on")
+        for setting in _SETTINGS:
+            self.execute(f"pragma {setting}")
         if found == 0:
             self._create()
 
@@ -92,7 +109,7 @@ class Log:
                 self.execute(f"pragma user_version = {schema.FORMAT}")
 
     def close(self) -> None:
-        self.db.close()
+        self.conn.close()
 
     def __enter__(self) -> Self:
         return self
@@ -106,7 +123,7 @@ class Log:
 
         It begins IMMEDIATE: a deferred one that reads and then writes fails when another process writes.
         """
-        nested = self.db.conn.in_transaction
+        nested = self.conn.in_transaction
         try:
             self.execute("savepoint step" if nested else "begin immediate")
             try:
@@ -115,7 +132,7 @@ class Log:
                 self.execute("release step" if nested else "commit")
             except BaseException:
                 # SQLite has already rolled back after some errors, a full disk among them.
-                if self.db.conn.in_transaction:
+                if self.conn.in_transaction:
                     for statement in ("rollback to step", "release step") if nested else ("rollback",):
                         self.execute(statement)
                 raise
@@ -133,8 +150,12 @@ class Log:
     @contextmanager
     def reading(self) -> Iterator[float]:
         """One consistent view across several queries."""
-        with self.db.atomic():
+        self.execute("savepoint view")
+        try:
             yield self.clock()
+        finally:
+            if self.conn.in_transaction:
+                self.execute("release view")
 
     def append(self, fact: Fact) -> None:
         kind = NAMES[type(fact)]
@@ -142,7 +163,7 @@ class Log:
             "insert into facts (at, kind, version, body) values (?, ?, ?, ?)",
             (self.now, kind, len(UPGRADES.get(kind, ())) + 1, codec.dump(fact)),
         ).lastrowid
-        project(fact, self.db.conn, seq, self.now)
+        project(fact, self.conn, seq, self.now)
 
     def value(self, sql: str, *parameters: Any) -> Any:
         row = self.execute(sql, parameters).fetchone()

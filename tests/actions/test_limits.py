@@ -209,9 +209,9 @@ def test_limit_checks_do_the_same_work_however_long_the_history(world):
     def steps_to_start():
         steps = []
         world.emit(subject="new" + str(world.now))
-        world.log.db.conn.set_progress_handler(lambda: steps.append(1), 1)
+        world.log.conn.set_progress_handler(lambda: steps.append(1), 1)
         run = world.start()
-        world.log.db.conn.set_progress_handler(None, 1)
+        world.log.conn.set_progress_handler(None, 1)
         world.report(run)
         return len(steps)
 

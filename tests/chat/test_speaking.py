@@ -26,7 +26,7 @@ async def test_a_code_pairs_one_person_once_and_is_never_stored(talk):
     assert "You are paired" in await talk.say(typed, id="first", name="Alice")
     assert await talk.say(typed, id="first") == "" and await talk.say(code, "mallory") == ""
     assert [(one["id"], one["name"]) for one in pairing.listing(talk.log)] == [("bot:alice", "Alice")]
-    assert code[:5] not in "".join(talk.log.db.conn.iterdump()).upper()
+    assert code[:5] not in "".join(talk.log.conn.iterdump()).upper()
 
 
 async def test_a_code_expires(talk):
@@ -59,7 +59,7 @@ async def test_without_a_sender_only_the_cards_own_ticket_answers(talk):
     assert hearing.click(talk.log, "other", Click(first.ticket, 1), False).state == "stranger"
     assert talk.click(second, 2, person=None, name="robot").state == "taken"
     assert [card.id for card in talk.world.questions()] == ["c1"]
-    assert first.ticket[3:] not in "".join(talk.log.db.conn.iterdump())
+    assert first.ticket[3:] not in "".join(talk.log.conn.iterdump())
 
 
 @pytest.mark.parametrize(

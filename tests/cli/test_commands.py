@@ -144,9 +144,10 @@ def test_restored_work_waits_for_the_person(home):
 @pytest.mark.parametrize(
     "command", [["--help"], ["status"], ["answer", "c1", "1"], ["emit", "job"], ["why", "r1"]]
 )
-def test_everyday_commands_import_neither_trio_nor_pydantic(home, command):
+def test_everyday_commands_import_no_heavy_library(home, command):
     with_questions(home, ASK)
     code = f"import json, sys\nfrom autoloop_core.cli.main import run\nassert run({command}) == 0\n"
     code += "print(json.dumps(list(sys.modules)))"
     done = subprocess.run([sys.executable, "-c", code], env=home.env, capture_output=True, check=True)
-    assert {"trio", "pydantic", "rich", "psutil"}.isdisjoint(json.loads(done.stdout.splitlines()[-1]))
+    heavy = {"trio", "pydantic", "rich", "psutil", "sqlite_utils"}
+    assert heavy.isdisjoint(json.loads(done.stdout.splitlines()[-1]))

@@ -71,4 +71,4 @@ if __name__ == "__main__":
             leave_work_of_every_sort(made)
             for name in ("journal_mode", "application_id", "user_version"):
                 print(f"pragma {name} = {log.value(f'pragma {name}')};", file=file)
-            file.writelines(f"{line}\n" for line in log.db.conn.iterdump())
+            file.writelines(f"{line}\n" for line in log.conn.iterdump())

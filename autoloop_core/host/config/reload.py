@@ -5,7 +5,6 @@ from functools import partial
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from ...actions import configuring
 from ...model.config import Config
 from ...model.errors import BadInput
 from ...model.version import __version__
@@ -38,6 +37,7 @@ def pending_change(
         return None
     if plugins is None and seen.digest == digest and (seen.error or configs.loaded(log)):
         return None
+    from ...actions import configuring
     from ..plugins import Plugins
     from .compiler import compile_file
 
