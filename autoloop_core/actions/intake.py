@@ -45,8 +45,9 @@ def refuse(log: Log, source: str, refusal: BadInput) -> None:
 def accept(log: Log, origin: Origin, checked: list[Event]) -> list[Receipt]:
     rules, number, receipts = configs.current(log).rules, log.next_id("events"), []
     place = runs.get(log, origin.run).spec.place if origin.run and checked else None
+    known = events.with_keys(log, origin.source, [event.id for event in checked if event.id])
     for event in checked:
-        if event.id and (earlier := events.with_key(log, origin.source, event.id)):
+        if event.id and (earlier := known.setdefault(event.id, number)) != number:
             receipts.append(Receipt(event_id(earlier), True, ()))
             continue
         wanted = routing.matching(rules, origin.source, event)

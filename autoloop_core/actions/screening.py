@@ -31,7 +31,7 @@ def cursor_mark(source: str, name: str) -> str:
 
 
 def _store(log: Log, source: str, event: Event, standing: Standing) -> Receipt:
-    earlier = event.id and events.with_key(log, source, event.id)
+    earlier = event.id and events.with_keys(log, source, [event.id]).get(event.id)
     if standing.twins and not earlier:
         earlier = events.with_key_between(log, source, *standing.twins)
     if earlier:

@@ -15,15 +15,16 @@ def matching(
 ) -> list[Rule]:
     """Every key of a rule's `on` must match, by any of its patterns."""
     facets = {"source": source, "type": event.type, "subject": event.subject}
-    return [
-        rule
-        for rule in rules
-        if rule.on
-        and all(
-            any_match(facets[key], wanted) if key in facets else _has(attributes or {}, key, wanted)
-            for key, wanted in rule.on.items()
-        )
-    ]
+    return [rule for rule in rules if rule.on and _fits(rule.on, facets, attributes or {})]
+
+
+def _fits(
+    on: Mapping[str, list[str]], facets: Mapping[str, str], attributes: Mapping[str, list[str]]
+) -> bool:
+    for key, wanted in on.items():
+        if not (any_match(facets[key], wanted) if key in facets else _has(attributes, key, wanted)):
+            return False
+    return True
 
 
 def _has(attributes: Mapping[str, list[str]], key: str, wanted: list[str]) -> bool:
@@ -45,8 +46,8 @@ def takers(
     }
 
 
-def any_match(value: str, patterns: Iterable[str]) -> bool:
-    return any(value == pattern or fnmatchcase(value, pattern) for pattern in patterns)
+def any_match(value: str, patterns: Sequence[str]) -> bool:
+    return value in patterns or any(fnmatchcase(value, pattern) for pattern in patterns)
 
 
 def check_emits(rule: Rule, events: Iterable[Event]) -> None:

@@ -105,9 +105,7 @@ class Writer:
 
     async def _run(self) -> None:
         while True:
-            if not self._jobs:
-                await self._arrived.next.wait()
-            await trio.lowlevel.checkpoint()
+            await (trio.lowlevel.checkpoint() if self._jobs else self._arrived.next.wait())
             jobs, self._jobs = self._jobs, []
             try:
                 await self._commit_when_free(jobs)

@@ -20,9 +20,10 @@ class Envelope(NamedTuple):
     run: int | None
 
 
-def with_key(log: Log, source: str, key: str) -> int | None:
-    found: int | None = log.value("select id from events where source = ? and key = ?", source, key)
-    return found
+def with_keys(log: Log, source: str, keys: list[str]) -> dict[str, int]:
+    """By key, the ids of those that the source has sent before."""
+    query = f"select key, id from events where source = ? and key in ({', '.join('?' * len(keys))})"
+    return dict(log.execute(query, (source, *keys)))
 
 
 def with_key_between(log: Log, source: str, first: str, last: str) -> int | None:
