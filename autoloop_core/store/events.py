@@ -23,7 +23,7 @@ class Envelope(NamedTuple):
 def with_keys(log: Log, source: str, keys: list[str]) -> dict[str, int]:
     """By key, the ids of those that the source has sent before."""
     query = f"select key, id from events where source = ? and key in ({', '.join('?' * len(keys))})"
-    return dict(log.execute(query, (source, *keys)))
+    return dict(log.execute(query, (source, *keys))) if keys else {}
 
 
 def with_key_between(log: Log, source: str, first: str, last: str) -> int | None:
