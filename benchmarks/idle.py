@@ -3,6 +3,7 @@
 import time
 from contextlib import ExitStack, closing
 
+from tests.support.fake_feishu import FakeFeishu
 from tests.support.fake_github import FakeGitHub
 from tests.support.home import wait_for
 
@@ -32,10 +33,11 @@ def settle(daemons, seconds):
     wait_for(quiet, 300)
 
 
-def watch(programs, window):
+def watch(programs, window, connected):
     """Each daemon's percent of a core through the window, and its memory at the end."""
     with ExitStack() as stack:
         daemons = {name: stack.enter_context(program.daemon())[0] for name, program in programs.items()}
+        wait_for(connected, 120)
         settle(daemons.values(), max(1, window / 10))
         before = {name: cpu_seconds(daemon) for name, daemon in daemons.items()}
         time.sleep(window)
@@ -50,14 +52,15 @@ def measure(folder, scale):
     make_loops(programs["sleeping loops"], [f"@every {2 + number % 30}d" for number in range(count)])
     programs |= {"plain": Rig(folder / "plain", listens=False), "bare": BareStack(folder / "bare")}
     programs |= {"hermes": Hermes(folder / "hermes")} if INSTALLED else {}
-    with closing(FakeGitHub(folder / "github")) as forge:
-        programs["connected"] = Rig(folder / "connected", polling(forge, 3, "60s"), listens=False)
-        cpu, memory = watch(programs, scaled(60, scale))
-        assert forge.requests
+    with closing(FakeGitHub(folder / "github")) as forge, FakeFeishu() as chat:
+        table, secrets = chat.config("phone")
+        programs["connected"] = Rig(folder / "connected", polling(forge, 3, "60s") + table, listens=False)
+        programs["connected"].env |= secrets
+        cpu, memory = watch(programs, scaled(60, scale), lambda: forge.requests and chat.connections)
     for name, what, most in (
         ("plain", "one rule", 0.55),
         ("listening", "with the listener", 0.6),
-        ("connected", "polling GitHub, with a chat", None),
+        ("connected", "polling GitHub and connected to Feishu (fakes)", None),
     ):
         yield ratio_row(f"Idle memory, {what}", memory[name], memory.get("hermes"), "MB", "Hermes", most)
         yield ratio_row(f"Idle CPU, {what}", cpu[name], cpu.get("hermes"), "%", "Hermes", most and 0.25)
