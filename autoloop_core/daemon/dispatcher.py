@@ -1,6 +1,7 @@
 """Starts the runs that can start, and sees each to its recorded end."""
 
 import logging
+import math
 
 import trio
 
@@ -16,8 +17,8 @@ from ..work.runner import perform
 # When the daemon stops, a run's end that cannot be written in this time is left to the next start.
 _LAST_WRITE_SECONDS = 3
 _CHECKS_AT_ONCE = 8
-# Every commit rings, a look's own included. A flood must not pay for a look at each, nor a run wait for one.
-_BETWEEN_LOOKS_SECONDS = 0.005
+_SHORTEST_REST_SECONDS = 0.005
+_LONGEST_REST_SECONDS = 0.05
 logger = logging.getLogger("autoloop")
 
 
@@ -27,6 +28,7 @@ class Dispatcher:
         self._scopes: dict[int, trio.CancelScope] = {}
         self._checking: set[str] = set()
         self._check_slots = trio.CapacityLimiter(_CHECKS_AT_ONCE)
+        self._least_rest = _SHORTEST_REST_SECONDS
 
     async def run(self) -> None:
         writer = self._services.writer
@@ -43,11 +45,19 @@ class Dispatcher:
                     if rule.name not in self._checking:
                         self._checking.add(rule.name)
                         nursery.start_soon(self._check, rule)
-                await trio.sleep(_BETWEEN_LOOKS_SECONDS)
-                # The clock task rings at least every 30 s, and at once when the wall clock jumps.
-                wait = float("inf") if look.next_due is None else max(0, look.next_due - writer.log.clock())
-                with trio.move_on_after(wait):
-                    await changed.wait()
+                await self._rest(look, changed)
+
+    async def _rest(self, look: dispatch.Look, changed: trio.Event) -> None:
+        """Until a change, or what is due. A flood of commits that starts nothing gets ever fewer looks."""
+        # The clock task rings at least every 30 s, and at once when the wall clock jumps.
+        now = self._services.writer.log.clock()
+        with trio.move_on_after(math.inf if look.next_due is None else max(0, look.next_due - now)):
+            await trio.sleep(self._least_rest)
+            if changed.is_set() and not look.started:
+                self._least_rest = min(2 * self._least_rest, _LONGEST_REST_SECONDS)
+            else:
+                self._least_rest = _SHORTEST_REST_SECONDS
+            await changed.wait()
 
     async def _check(self, rule: Rule) -> None:
         async with self._check_slots:
