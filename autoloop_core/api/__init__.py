@@ -15,7 +15,7 @@ from ..model.result import Failure, FailureKind, Result, Usage
 from ..text.fitting import fitted, plain
 from ..text.quoting import quoted
 from ..text.terminal import one_line, safe
-from .agents import Agent, Exit, Turn
+from .agents import Agent, Dialogue, Exit, Turn
 from .context import Context, Socket, SocketRefused
 from .hooks import API_VERSION, Descriptor, hookimpl
 from .notifiers import Notifier
@@ -35,6 +35,7 @@ __all__ = [
     "Context",
     "Delivery",
     "Descriptor",
+    "Dialogue",
     "Draft",
     "Event",
     "Exit",
