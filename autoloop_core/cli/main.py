@@ -1,5 +1,6 @@
 """The entry point, and the one place where an error becomes a line and an exit code."""
 
+import gc
 import os
 import re
 import sqlite3
@@ -100,4 +101,7 @@ def _fail(message: str, code: int) -> int:
 
 def main() -> None:
     use_utf8()
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    # Python would otherwise search every imported module for garbage as it exits: a tenth of a command.
+    gc.freeze()
+    sys.exit(code)

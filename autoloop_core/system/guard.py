@@ -6,15 +6,17 @@ The daemon holds the only write end of the pipe LIFELINE, so an end of file on i
 wants the program stopped, or is dead. The guard signals only children that it has not yet reaped, whose ids
 therefore cannot have been reused. On Linux it adopts orphans, so leaving the group is no escape.
 On macOS it ends the child's group, whose id stays taken for as long as it has a member. Windows has no guard.
-This file runs without site-packages, and imports little because every run waits for it: `signal` would
-add a third to its start, only to wrap the numbers of `_signal` in enums.
+This file runs without site-packages, and every run waits for its imports. So it takes the C modules beneath
+`signal`, `os` and `ctypes`, whose Python wrappers would nearly double its start.
 """
 
 import _signal as signal  # type: ignore[import-not-found]
-import os
 import select
 import sys
 import time
+
+if sys.platform != "win32":
+    import posix as os
 
 GRACE_SECONDS = 2
 COULD_NOT_START = 127
@@ -59,7 +61,7 @@ def watch(child: int, lifeline: int, signals: int) -> int:
 
 def adopted() -> list[int]:
     found = []
-    for name in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208
+    for name in filter(str.isdigit, os.listdir("/proc")):
         try:
             with open(f"/proc/{name}/stat", "rb") as stat:  # noqa: PTH123
                 parent = int(stat.read().rpartition(b")")[2].split()[1])
@@ -93,9 +95,9 @@ def end_group(child: int) -> None:
 def main(lifeline: int, argv: list[str]) -> int:
     os.set_inheritable(lifeline, False)
     if sys.platform == "linux":
-        import ctypes
+        from _ctypes import call_function, dlopen, dlsym
 
-        ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        call_function(dlsym(dlopen(None), "prctl"), (PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))  # type: ignore[arg-type]
     signals, signalled = os.pipe()
     os.set_blocking(signalled, False)
     signal.set_wakeup_fd(signalled)

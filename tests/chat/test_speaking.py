@@ -233,11 +233,11 @@ async def test_a_reply_to_a_damaged_run_costs_one_error(paired):
     await paired.deliver()
     spec = paired.log.value("select spec from runs")
     paired.log.execute("update runs set spec = '{'")
-    paired.log.db.conn.commit()
+    paired.log.conn.commit()
     assert "r1 is damaged" in await paired.say("c1 why?")
     assert "There are no loops" in await paired.say("/loops")
     paired.log.execute("update runs set spec = ?", (spec,))
-    paired.log.db.conn.commit()
+    paired.log.conn.commit()
 
 
 async def test_a_reply_that_overtakes_the_record_of_its_cards_arrival_still_answers(paired):

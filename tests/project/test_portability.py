@@ -9,7 +9,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 STARTERS = re.compile(
     r"subprocess\.(Popen|run|call|check_call|check_output|get\w*output)|(.*\.)?(open|run)_process"
-    r"|os\.(system|popen|startfile|fork|(posix_)?spawn\w*|exec[lv]\w*)|webbrowser\.\w+|typer\.(launch|edit)"
+    r"|(os|posix)\.(system|popen|startfile|fork|(posix_)?spawn\w*|exec[lv]\w*)|webbrowser\.\w+|typer\.(launch|edit)"
 )
 # Not those of `os`, of a package's metadata or of our own chat, none of which takes an encoding.
 OPENERS = re.compile(r"open|(?!os\.|.*(dist|chat)\.).*\.(open|read_text|write_text)")
