@@ -26,6 +26,14 @@ Message = dict[str, Any]
 logger = logging.getLogger("autoloop")
 
 
+def _encoded(reply: Message) -> bytes:
+    return json.dumps(reply).encode() + b"\n"
+
+
+def _error(status: int, reason: str) -> tuple[int, bytes]:
+    return status, _encoded({"error": reason})
+
+
 class _Body:
     """A request's body, read only if its source asks, and so only after it has checked the sender."""
 
@@ -114,8 +122,7 @@ class Listener:
             return
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
         body = _Body(receive, int(headers.get("content-length", 0)))
-        status, reply = await self._respond(scope, Request(headers, body.read), body)
-        content = json.dumps(reply).encode() + b"\n"
+        status, content = await self._respond(scope, Request(headers, body.read), body)
         fields = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(content))]
         fields += [_HEADERS[status]] if status in _HEADERS else []
         await send({"type": "http.response.start", "status": status, "headers": fields})
@@ -124,29 +131,27 @@ class Listener:
             await body.drain()
             await send({"type": "http.response.body"})
 
-    async def _respond(self, scope: Message, request: Request, body: _Body) -> tuple[int, Message]:
+    async def _respond(self, scope: Message, request: Request, body: _Body) -> tuple[int, bytes]:
         sources = configs.current(self._services.writer.log).sources
         instance = next(
             (found for found in sources if scope["path"].rstrip("/") == f"/hooks/{found.name}"), None
         )
         if instance is None:
-            return 404, {
-                "error": "there is no such source; post to /hooks/<name>, with a name from [sources]"
-            }
+            return _error(404, "there is no such source; post to /hooks/<name>, with a name from [sources]")
         if scope["method"] != "POST":
-            return 405, {"error": "events are sent by POST"}
+            return _error(405, "events are sent by POST")
         try:
             with trio.move_on_after(REQUEST_SECONDS):
                 source = self._services.plugins.source(instance)
                 reply = await source.receive(request, PluginContext(self._services, "source", instance))
-                json.dumps(reply)
+                content = _encoded(reply)
                 await self._set_health(instance, None)
-                return 202, reply
-            return 408, {"error": f"the request took over {REQUEST_SECONDS} s; send it again"}
+                return 202, content
+            return _error(408, f"the request took over {REQUEST_SECONDS} s; send it again")
         except (Exception, SystemExit) as error:
             return await self._refuse(instance, error, body)
 
-    async def _refuse(self, instance: Instance, error: BaseException, body: _Body) -> tuple[int, Message]:
+    async def _refuse(self, instance: Instance, error: BaseException, body: _Body) -> tuple[int, bytes]:
         status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 500)
         reason = self._services.secrets.mask(describe(error))
         self._unauthorized += status == 401
@@ -161,7 +166,7 @@ class Listener:
             # The sender may not have been checked yet, so the cause is for the person alone.
             await self._set_health(instance, reason)
             reason = "the source is not working; `autoloop status` says why"
-        return status, {"error": reason}
+        return _error(status, reason)
 
     async def _set_health(self, instance: Instance, error: str | None) -> None:
         if error or instance.name in self._crashed:
