@@ -12,17 +12,7 @@ from tabulate import tabulate
 
 from . import programs
 
-GROUPS = (
-    "start",
-    "idle",
-    "intake",
-    "latency",
-    "history",
-    "prompts",
-    "soak",
-    "forges",
-    "chat",
-)
+GROUPS = ("start", "idle", "intake", "latency", "history", "prompts", "soak", "forges", "chat", "plugins")
 
 
 def read_options():

@@ -20,7 +20,7 @@ from .context import Context, Socket, SocketRefused
 from .hooks import API_VERSION, Descriptor, hookimpl
 from .notifiers import Notifier
 from .planners import Planner
-from .settings import Secret, Settings
+from .settings import Duration, Secret, Settings
 from .sources import Checkout, Request, Source, Unauthorized
 
 __all__ = [
@@ -37,6 +37,7 @@ __all__ = [
     "Descriptor",
     "Dialogue",
     "Draft",
+    "Duration",
     "Event",
     "Exit",
     "Failure",

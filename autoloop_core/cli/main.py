@@ -35,6 +35,7 @@ MODULES = {
     "forges": ("screened", "admit", "worktrees"),
     "storage": ("verify", "rebuild", "backup", "restore"),
     "plugins": ("plugins",),
+    "mcp": ("mcp",),
     "completion": ("completion",),
 }
 COMPLETING = "_AUTOLOOP_COMPLETE"

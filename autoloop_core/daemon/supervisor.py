@@ -32,12 +32,14 @@ class Supervisor:
         self._dropped = False
 
     async def run(self) -> None:
-        writer, config = self._services.writer, None
+        writer, plugins, config, installed = self._services.writer, self._services.plugins, None, None
         async with trio.open_nursery() as nursery:
             while True:
                 changed, latest = writer.bell.next, configs.current(writer.log)
-                if latest is not config or self._dropped:
-                    config, self._dropped = latest, False
+                if latest is not config or plugins.stamp != installed or self._dropped:
+                    # A command may have compiled it with a plugin that the daemon has yet to see.
+                    plugins.refresh()
+                    config, installed, self._dropped = latest, plugins.stamp, False
                     await self._follow(config, nursery)
                 await changed.wait()
 
@@ -61,26 +63,31 @@ class Supervisor:
             self._tasks[name] = (wanted[name][0], scope := trio.CancelScope())
             nursery.start_soon(self._supervise, name, wanted[name][1], scope)
         writer = self._services.writer
-        agents = {self._services.plugins.label("agent", agent): agent for agent in config.agents}
+        label = self._services.plugins.label
+        # These have no lasting task that would show their faults.
+        idle = {label("agent", one): one.error for one in config.agents}
+        idle |= {label("planner", one): one.error for one in config.planners}
         gone = {name for name in holds.failed_plugins(writer.log) if health.owner_of(name) not in wanted}
-        for name in gone - agents.keys():
+        for name in gone - idle.keys():
             await writer.insist(health.set_health, name, None, gone=True)
-        for name, agent in agents.items():
-            await writer.insist(health.set_health, name, agent.error)
+        for name, error in idle.items():
+            await writer.insist(health.set_health, name, error)
 
     def _wanted(self, config: Config) -> dict[str, tuple[Any, Job]]:
-        label = self._services.plugins.label
+        label, identity = self._services.plugins.label, self._services.plugins.identity
         wanted: dict[str, tuple[Any, Job]] = {}
         for source in config.sources:
-            wanted[label("source", source)] = (source, partial(self._run_source, source))
+            same = identity("source", source)
+            wanted[label("source", source)] = (same, partial(self._run_source, source))
             for part, job in (("outbox", send_replies), ("vetting", vet)):
-                wanted[f"{label('source', source)} ({part})"] = (source, partial(job, self._services, source))
+                wanted[f"{label('source', source)} ({part})"] = (same, partial(job, self._services, source))
         for notifier in config.notifiers:
-            wanted[label("notifier", notifier)] = (notifier, partial(listen, self._services, notifier))
+            same = identity("notifier", notifier)
+            wanted[label("notifier", notifier)] = (same, partial(listen, self._services, notifier))
             # A plugin that cannot be made is named once.
             for part, job in () if notifier.error else (("outbox", send_cards), ("chat", converse)):
                 name = f"{label('notifier', notifier)} ({part})"
-                wanted[name] = (notifier, partial(job, self._services, notifier))
+                wanted[name] = (same, partial(job, self._services, notifier))
         if config.http:
             wanted[LISTENER] = (config.http, partial(self._listener.serve, config.http))
         return wanted

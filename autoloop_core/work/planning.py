@@ -1,8 +1,9 @@
 """From plain words to a plan: the planners in turn, and then the core's own checks."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple, get_args
+from typing import NamedTuple
 
 import trio
 
@@ -13,13 +14,17 @@ from ..decide.loops import PLANNING_SECONDS, check_against_words, loop_from, rul
 from ..host.config.parts import lacks
 from ..host.context import Services
 from ..host.plugins import Plugins, describe
+from ..host.returns import checked_order, checked_proposal
 from ..model.calendar import local
-from ..model.config import Config, Instance, LoopKind, Tell
-from ..model.errors import AutoloopError, BadInput, Declined, Unavailable
+from ..model.config import Config, Instance
+from ..model.errors import AutoloopError, BadInput, Declined, Unavailable, first_of
 from ..model.loop import MAX_MISSION, Loop
-from ..model.plan import Order, OrderRequest, PlanRequest, Proposal, Verb
+from ..model.plan import Order, OrderRequest, PlanRequest, Proposal
 from ..store import loops
 from .runner import perform
+
+# What a planner may take by itself, before and after asking the agent.
+OWN_SECONDS = 30
 
 
 class Plan(NamedTuple):
@@ -32,10 +37,18 @@ class Plan(NamedTuple):
 
 
 class Planning:
-    def __init__(self, services: Services, config: Config, planner: str | None, profile: str | None) -> None:
+    def __init__(
+        self,
+        services: Services,
+        config: Config,
+        planner: str | None,
+        profile: str | None,
+        may_ask: bool = True,
+    ) -> None:
         self._services, self._config, self._profile = services, config, profile
         self._planners = (planner,) if planner else config.loops.planners
-        self.asked = False
+        self._chosen, self._may_ask, self.asked = planner, may_ask, False
+        self._own_time = trio.CancelScope()
 
     async def plan(
         self, words: str, now: float, previous: Proposal | None = None, chat: str | None = None
@@ -44,7 +57,7 @@ class Planning:
         if not 0 < len(words.strip()) <= MAX_MISSION:
             raise BadInput(f"say what to do and when, in up to {MAX_MISSION} characters")
         config = self._config
-        proposal = await self._propose(
+        proposal, faults = await self._propose(
             PlanRequest(words, local(now, config.timezone), *self._choices(), previous)
         )
         check_against_words(proposal, words, previous)
@@ -59,7 +72,7 @@ class Planning:
             "start_now": proposal.start_now,
         }
         refusal, missing = fit(self._services.plugins, loop, config)
-        view["warnings"] += [refusal] if refusal else missing
+        view["warnings"] += faults + ([refusal] if refusal else missing)
         return Plan(proposal, loop, view, refusal)
 
     async def order(self, words: str, current: str | None, with_agent: bool) -> Order | None:
@@ -69,7 +82,7 @@ class Planning:
         request = OrderRequest(words, now, known, current, *self._choices())
         for name in self._planners:
             with suppress(Unavailable), self._planner(name) as planner:
-                if order := _checked_order(
+                if order := checked_order(
                     await planner.order(request, self._ask if with_agent else _no_agent)
                 ):
                     check_against_words(order, words, None)
@@ -81,13 +94,13 @@ class Planning:
         profiles = tuple(profile.name for profile in self._config.loops.profiles if profile.name)
         return tuple(agent.name for agent in self._config.agents), profiles
 
-    async def _propose(self, request: PlanRequest) -> Proposal:
-        faults = []
+    async def _propose(self, request: PlanRequest) -> tuple[Proposal, list[str]]:
+        faults: list[str] = []
         for name in self._planners:
             try:
                 with self._planner(name) as planner:
-                    if proposal := _checked(await planner.plan(request, self._ask)):
-                        return proposal
+                    if proposal := checked_proposal(await planner.plan(request, self._ask)):
+                        return proposal, faults
             except Unavailable as error:
                 faults.append(f"the planner `{name}` failed: {error}")
         example = 'put it like "every weekday at 9am, list the open pull requests"'
@@ -97,16 +110,32 @@ class Planning:
     @contextmanager
     def _planner(self, name: str) -> Iterator[Planner]:
         """Whatever it does wrong comes out as `Unavailable`."""
-        planner: Planner = self._services.plugins.create("planner", Instance(name, name, {}))
+        instance = next((one for one in self._config.planners if one.name == name), Instance(name, name, {}))
+        planner = None
         try:
-            with trio.fail_after(2 * PLANNING_SECONDS):
+            planner = self._services.plugins.create("planner", instance)
+            with trio.move_on_after(2 * PLANNING_SECONDS), trio.move_on_after(OWN_SECONDS) as self._own_time:
                 yield planner
-        except AutoloopError:
-            raise
-        except (Exception, SystemExit) as error:
+                return
+        except (Exception, SystemExit, BaseExceptionGroup) as fault:
+            error = first_of(fault)
+            if not isinstance(error, Exception | SystemExit):
+                raise
+            if isinstance(error, AutoloopError) and (planner or self._chosen):
+                raise error from None
             raise Unavailable(describe(error)) from None
+        raise Unavailable("it took too long")
 
     async def _ask(self, prompt: str) -> str:
+        if not self._may_ask:
+            raise Unavailable("it needs an agent, and none is started here")
+        own_time, self._own_time.deadline = self._own_time, math.inf
+        try:
+            return await self._run(prompt)
+        finally:
+            own_time.relative_deadline = OWN_SECONDS
+
+    async def _run(self, prompt: str) -> str:
         writer, began, result = self._services.writer, trio.current_time(), None
         self.asked = True
         run = await writer.do(planning.start_run, prompt)
@@ -136,39 +165,5 @@ def fit(plugins: Plugins, loop: Loop, config: Config) -> tuple[str | None, list[
     rule = rule_of(loop, config)
     try:
         return None, lacks(plugins.create("agent", rule.agent), rule.access)
-    except AutoloopError as error:
-        return str(error), []
-
-
-def _checked(proposal: Any) -> Proposal | None:
-    if proposal is None:
-        return None
-    texts = ("schedule", "zone", "until", "agent", "model", "profile", "watch")
-    if not (
-        isinstance(proposal, Proposal)
-        and proposal.kind in get_args(LoopKind)
-        and isinstance(proposal.mission, str)
-        and all(isinstance(getattr(proposal, field), str | None) for field in texts)
-        and isinstance(proposal.times, int | None)
-        and proposal.tell in (None, *get_args(Tell))
-        and proposal.when in (None, "changed", "down")
-    ):
-        raise TypeError("`plan` must return a Proposal with values of the right types, or None")
-    return proposal._replace(
-        confirm=proposal.confirm is not False,
-        start_now=proposal.start_now is True,
-        urgent=proposal.urgent is True,
-    )
-
-
-def _checked_order(order: Any) -> Order | None:
-    texts = ("loop", "when", "reason", "schedule", "zone", "mission", "agent", "model", "profile")
-    if order is None or (
-        isinstance(order, Order)
-        and order.verb in get_args(Verb)
-        and all(isinstance(getattr(order, field), str | None) for field in texts)
-        and order.tell in (None, *get_args(Tell))
-        and order.urgent in (None, True, False)
-    ):
-        return order
-    raise TypeError("`order` must return an Order with values of the right types, or None")
+    except (Exception, SystemExit) as error:
+        return describe(error), []

@@ -1,9 +1,7 @@
 """One run, from its frozen spec to a checked result. Nothing that an agent plugin does escapes it."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, get_args
 
 import trio
 
@@ -13,9 +11,10 @@ from ..api.settings import is_secret_reference
 from ..host import environment
 from ..host.context import Services
 from ..host.plugins import describe
+from ..host.returns import checked_result
 from ..model.config import Rule
 from ..model.errors import BadInput, Unavailable
-from ..model.result import Failure, FailureKind, Result, Usage
+from ..model.result import Failure, FailureKind, Result
 from ..model.run import Run
 from ..store import holds
 from ..text.prompts import prompt
@@ -53,7 +52,7 @@ async def _attempt(services: Services, run: Run, agent: Agent) -> Result:
     crash = None
     try:
         agent.fit(turn.access)
-        result = _checked(await agent.run(turn))
+        result = checked_result(await agent.run(turn))
     except* Unavailable as errors:
         result = _failed("missing", describe(errors))
     except* BadInput as errors:
@@ -109,25 +108,3 @@ def _masked(services: Services, result: Result) -> Result:
     return result._replace(
         text=mask(result.text), failure=failure and failure._replace(message=mask(failure.message))
     )
-
-
-def _checked(result: Any) -> Result:
-    if not (isinstance(result, Result) and isinstance(result.text, str)):
-        raise TypeError("`run` must return a Result")
-    usage, failure = result.usage, result.failure
-    if usage is not None and not (
-        isinstance(usage, Usage) and all(map(_is_amount, (*usage[:3], usage.usd or 0)))
-    ):
-        raise TypeError("`usage` must be a Usage of finite amounts, none below zero")
-    if failure is not None and not (
-        isinstance(failure, Failure)
-        and failure.kind in get_args(FailureKind)
-        and isinstance(failure.message, str)
-        and _is_amount(failure.reset_at or 0)
-    ):
-        raise TypeError("`failure` must be a Failure of a known kind")
-    return result._replace(memo=json.loads(json.dumps(result.memo)))
-
-
-def _is_amount(value: Any) -> bool:
-    return isinstance(value, int | float) and 0 <= value < 1e15

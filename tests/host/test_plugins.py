@@ -1,13 +1,18 @@
 import json
+import shutil
+import sys
 
 import pytest
 
+from autoloop_core.host.plugins import Plugins
 from tests.support.home import HTTP, wait_for
 from tests.support.plugins import HEAD, install_in, provide
+from tests.support.plugins import install as install_into
 
 BROKEN = {
     "source_raises": ("raise RuntimeError('no good')", "RuntimeError: no good"),
     "source_exits": ("import sys; sys.exit(3)", "SystemExit: 3"),
+    "source_prints": ("print('hello'); 1 / 0", "ZeroDivisionError"),
     "source_old": ("AUTOLOOP_API = 0", "its AUTOLOOP_API is 0"),
     "source_typo": (HEAD + "@hookimpl\ndef autoloop_source(): return []", "unknown hook 'autoloop_source'"),
     "source_async": (HEAD + "@hookimpl\nasync def autoloop_sources(): return []", "is async"),
@@ -98,3 +103,84 @@ def test_a_card_waits_for_its_notifier_and_a_failure_shows_no_secret(home):
     assert list(map(json.loads, sent.read_text().splitlines())).count("work: done") == 1
     assert len(home.view("runs")) == 1
     assert "canary-123" not in home.stored_text() + home.daemon_output()
+
+
+EMITS = "    async def run(self, context): await context.emit([dict(type='a', id={0!r}, subject={0!r})])"
+
+
+def test_a_running_daemon_follows_a_plugin_that_is_installed_replaced_and_removed(home):
+    home.env["PYTHONPATH"] = str(site := home.root / "site")
+    home.configure_stub(tables="[sources.late]")
+    home.start()
+    (missing,) = wait_for(lambda: home.view("status")["plugins"])
+    assert f"`{sys.executable} -m pip install ./FOLDER`" in missing["error"]
+    for number, edition in enumerate(("first", "the second"), 1):
+        shutil.rmtree(site, ignore_errors=True)
+        provide(home, "source", "late", EMITS.format(edition))
+        assert home.ended_runs(number)[-1]["subject"] == edition
+        wait_for(lambda: not home.view("status")["plugins"])
+    shutil.rmtree(site)
+    assert wait_for(lambda: home.view("status")["plugins"]) == [missing]
+
+
+def test_a_running_daemon_finds_a_plugin_that_is_installed_as_editable(home):
+    home.env["PYTHONPATH"] = str(site := home.root / "site")
+    home.configure_stub(tables="[sources.late]")
+    home.start()
+    provide(home, "source", "late", EMITS.format("editable"), home.root / "staged")
+    (home.root / "staged/outside_source_late.py").rename(home.user / "outside_source_late.py")
+    (home.root / "staged/late.pth").write_text(str(home.user))
+    origin = {"url": home.user.as_uri(), "dir_info": {"editable": True}}
+    (next(home.root.glob("staged/*.dist-info")) / "direct_url.json").write_text(json.dumps(origin))
+    (home.root / "staged").rename(site)
+    assert home.ended_runs(1)[0]["subject"] == "editable"
+
+
+def test_with_no_daemon_the_next_command_mends_a_config_that_lacked_its_plugin(home):
+    home.configure('agent = "late"\n[rules.work]\non.type = "job"\nprompt = "Go."')
+    assert "agent_late" in home.refused("emit", "job")
+    provide(home, "agent", "late", "    def fit(self, access): pass\n    async def run(self, turn): pass")
+    assert home.emit()["rules"] == ["work"]
+    assert home.json("cards") == []
+
+
+@pytest.mark.parametrize(
+    ("mark", "install", "uninstall"),
+    [
+        ("pyvenv.cfg", "'/my env/python' -m pip install --upgrade", "'/my env/python' -m pip uninstall"),
+        ("pipx_metadata.json", "pipx inject --force autoloop-core", "pipx uninject autoloop-core"),
+        (
+            "uv-receipt.toml",
+            "uv pip install --python '/my env/python' --upgrade",
+            "uv pip uninstall --python '/my env/python'",
+        ),
+    ],
+)
+def test_a_fault_names_the_command_for_the_way_that_autoloop_was_installed(
+    tmp_path, monkeypatch, mark, install, uninstall
+):
+    origins = {
+        "folder": ({"url": "file:///my%20code/plugin", "dir_info": {}}, "'/my code/plugin'"),
+        "git": ({"url": "https://git.example/p", "vcs_info": {"vcs": "git"}}, "git+https://git.example/p"),
+        "index": (None, "outside_source_index"),
+    }
+    for name, (origin, _) in origins.items():
+        install_into(tmp_path, f"source_{name}", "AUTOLOOP_API = 0")
+        if origin:
+            (tmp_path / f"outside_source_{name}-1.2.dist-info/direct_url.json").write_text(json.dumps(origin))
+    install_into(tmp_path, "source_newer", "AUTOLOOP_API = 2")
+    for rival in ("one", "two"):
+        install_into(tmp_path, "source_twice", HEAD, rival)
+    (prefix := tmp_path / "autoloop-core").mkdir()
+    (prefix / mark).touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "prefix", str(prefix))
+    monkeypatch.setattr(sys, "executable", "/my env/python")
+    plugins = Plugins()
+    for name, (_, source) in origins.items():
+        assert f"`{install} {source}`" in plugins.load(f"source_{name}").error
+    assert (
+        f"upgrade autoloop, or remove it with `{uninstall} outside_source_newer`"
+        in plugins.load("source_newer").error
+    )
+    assert f"`{uninstall} one` or `{uninstall} two`" in plugins.load("source_twice").error

@@ -74,10 +74,18 @@ def _compile(home: Home, file: ConfigFile, plugins: Plugins) -> Compiled:
     # A request for a loop may name any agent that needs no entry.
     for name in plugins.ready_agents():
         parts.instances["agent"].setdefault(name, Instance(name, name, {}))
-    agents, sources, notifiers = (tuple(instances.values()) for instances in parts.instances.values())
+    # The bundled planners are large, and a daemon that nobody writes to never needs them.
+    for name in loops.planners:
+        if not plugins.is_bundled("planner", name):
+            with at("loops", "planners"):
+                parts.named("planner", name)
+    agents, sources, notifiers, planners = (
+        tuple(instances.values()) for instances in parts.instances.values()
+    )
     http = Listen(file.http.host, file.http.port) if file.http else None
     config = Config(rules, agents, sources, notifiers, notify, limits, http, zone, file.language, loops)
-    return Compiled(config._replace(hosts=hosts(parts), quiet=file.quiet), parts.problems, parts.notes)
+    config = config._replace(hosts=hosts(parts), quiet=file.quiet, planners=planners)
+    return Compiled(config, parts.problems, parts.notes)
 
 
 def _check_sources(parts: Parts) -> None:

@@ -176,6 +176,7 @@ class ConfigFile(BaseSettings):
     agents: dict[Name, InstanceTable] = Field(default_factory=dict)
     sources: dict[Name, InstanceTable] = Field(default_factory=dict)
     notifiers: dict[Name, InstanceTable] = Field(default_factory=dict)
+    planners: dict[Name, InstanceTable] = Field(default_factory=dict)
     rules: Annotated[dict[Name, RuleTable], AfterValidator(_folder_names)] = Field(default_factory=dict)
     loops: LoopsTable = Field(default_factory=LoopsTable)
 
