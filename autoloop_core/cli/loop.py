@@ -75,12 +75,14 @@ def loop(
 
 def _planner(here: Session, planner: str | None, profile: str | None, now: str | None) -> "Planner":
     from ..decide.schedule import moment
-    from ..host.config.compiler import defaults
     from ..store import configs
     from ..work.planning import Planning
 
     async def plan(words: str, previous: "Proposal | None", services: "Services") -> "Plan":
-        config = configs.loaded(here.log) or defaults(here.home, services.plugins)
+        if (config := configs.loaded(here.log)) is None:
+            from ..host.config.compiler import defaults
+
+            config = defaults(here.home, services.plugins)
         planning = Planning(services, config, planner, profile)
         return await planning.plan(words, moment(now, config.timezone) if now else time.time(), previous)
 

@@ -39,6 +39,7 @@ async def _glance(services: Services, listener: Listener) -> None:
     writer, clock = services.writer, services.writer.log.clock
     content, ticked, told = None, trio.current_time(), listener.facts()
     compiled_with = installed = services.plugins.stamp
+    touched: list[int] = []
     # trio's clock stands still during sleep and ignores the setting of the time, so the two drift apart.
     offset = clock() - trio.current_time()
     while True:
@@ -50,8 +51,10 @@ async def _glance(services: Services, listener: Listener) -> None:
         if abs(jump) > 1 or trio.current_time() - ticked >= TICK_SECONDS or told != listener.facts():
             ticked, told = trio.current_time(), listener.facts()
             await writer.insist(health.tick, told)
-        # pip takes a while, and removes before it installs, so its work counts once it has stood still.
-        settled = installed == (installed := installation.stamp())
+        settled = True
+        if touched != (touched := installation.folder_times()) or installed != compiled_with:
+            # pip takes a while, and removes before it installs, so its work counts once it has stood still.
+            settled = installed == (installed := installation.stamp())
         if (latest := reload.read(services.home)) != content or (settled and installed != compiled_with):
             content, compiled_with = await _reload(services, latest), services.plugins.stamp
 

@@ -14,7 +14,6 @@ from ..model.config import Instance
 from ..model.errors import RateLimited, Unavailable
 from ..store import holds, outbox
 from ..system.presence import is_open
-from ..work.chat import attend
 from ..work.delivery import Courier
 from .persisting import persist
 
@@ -74,6 +73,8 @@ async def _stay_connected(notifier: Notifier, context: PluginContext) -> None:
 
 async def converse(services: Services, instance: Instance) -> None:
     if services.plugins.notifier(instance).converses:
+        from ..work.chat import attend
+
         async for _ in services.writer.bell.changes():
             await attend(services, _of(instance))
 

@@ -34,14 +34,13 @@ class Supervisor:
     async def run(self) -> None:
         writer, plugins, config, installed = self._services.writer, self._services.plugins, None, None
         async with trio.open_nursery() as nursery:
-            while True:
-                changed, latest = writer.bell.next, configs.current(writer.log)
+            async for _ in writer.bell.changes():
+                latest = configs.current(writer.log)
                 if latest is not config or plugins.stamp != installed or self._dropped:
                     # A command may have compiled it with a plugin that the daemon has yet to see.
                     plugins.refresh()
                     config, installed, self._dropped = latest, plugins.stamp, False
                     await self._follow(config, nursery)
-                await changed.wait()
 
     def restart_users_of(self, reference: str) -> None:
         """A task may hold a connection made with a secret's old value, or be waiting to try again."""

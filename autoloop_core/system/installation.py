@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 def stamp() -> str:
-    """Changes when a package is installed or removed. It opens no file, so it can be asked often."""
+    """Changes when a package is installed or removed. It opens no file."""
     found = set()
     for folder in sys.path:
         with suppress(OSError), os.scandir(folder or ".") as entries:
@@ -19,6 +19,15 @@ def stamp() -> str:
                 if entry.name.endswith((".dist-info", ".egg-info"))
             }
     return sha256(repr(sorted(found)).encode()).hexdigest()[:16]
+
+
+def folder_times() -> list[int]:
+    """Changes with the stamp, and for other causes too. It is cheap enough for an idle daemon."""
+    times = []
+    for folder in sys.path:
+        with suppress(OSError):
+            times.append(os.stat(folder or ".").st_mtime_ns)  # noqa: PTH116
+    return times
 
 
 def install_command(requirement: str, again: bool = False) -> str:

@@ -11,8 +11,8 @@ from ..actions import finishing, job_views, ordering, planning
 from ..actions.run_views import View
 from ..api import Planner
 from ..decide.loops import PLANNING_SECONDS, check_against_words, loop_from, rule_of
-from ..host.config.parts import lacks
 from ..host.context import Services
+from ..host.fit import lacks
 from ..host.plugins import Plugins, describe
 from ..host.returns import checked_order, checked_proposal
 from ..model.calendar import local

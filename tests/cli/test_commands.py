@@ -148,8 +148,30 @@ def test_restored_work_waits_for_the_person(home):
 )
 def test_everyday_commands_import_no_heavy_library(home, command):
     with_questions(home, ASK)
+    assert {"trio", "pydantic", "rich", "psutil", "sqlite_utils"}.isdisjoint(imported_by(home, command))
+
+
+@pytest.mark.parametrize("command", [["chat"], ["loop", "every hour look", "--dry-run"]])
+def test_the_chat_and_a_plan_do_not_compile_an_unchanged_config(home, command):
+    home.configure_stub()
+    home.run("status")
+    assert "pydantic_settings" not in imported_by(home, command)
+
+
+def test_a_daemon_without_a_chat_imports_no_planning(home):
+    home.configure_stub()
+    home.run("status")
+    home.env["PYTHONPROFILEIMPORTTIME"] = "1"
+    home.start()
+    imported = {line.rpartition("| ")[2].strip() for line in home.daemon_output().splitlines()}
+    assert "trio" in imported
+    assert {"autoloop_core.work.planning", "sqlite_utils", "httpx", "keyring"}.isdisjoint(imported)
+
+
+def imported_by(home, command):
     code = f"import json, sys\nfrom autoloop_core.cli.main import run\nassert run({command}) == 0\n"
     code += "print(json.dumps(list(sys.modules)))"
-    done = subprocess.run([sys.executable, "-c", code], env=home.env, capture_output=True, check=True)
-    heavy = {"trio", "pydantic", "rich", "psutil", "sqlite_utils"}
-    assert heavy.isdisjoint(json.loads(done.stdout.splitlines()[-1]))
+    done = subprocess.run(
+        [sys.executable, "-c", code], env=home.env, input=b"", capture_output=True, check=True
+    )
+    return json.loads(done.stdout.splitlines()[-1])

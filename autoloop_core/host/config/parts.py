@@ -1,10 +1,10 @@
 """The agents, sources, notifiers and planners that a file names, each checked by its plugin."""
 
-import shutil
 from typing import Any
 
 from ...model.config import Access, Instance
 from ...model.errors import BadInput, Unavailable
+from ..fit import lacks
 from ..plugins import Kind, Plugins, describe
 from ..returns import checked_object
 from .errors import at
@@ -74,16 +74,3 @@ class Parts:
     def _broken(self, kind: Kind, instance: Instance) -> Instance:
         self.problems.append(f"{kind}s.{instance.name}: {instance.error}")
         return instance
-
-
-def lacks(agent: Any, access: Access) -> list[str]:
-    """What keeps the agent from all that `access` allows. Raises `BadInput` where it could only run wider."""
-    try:
-        narrower = agent.fit(access)
-        missing = agent.program and not shutil.which(agent.program)
-    except BadInput:
-        raise
-    except (Exception, SystemExit) as error:
-        return [f"the agent's plugin crashed: {describe(error)}"]
-    absent = f"`{agent.program}` is not on PATH, so runs wait until it is" if missing else None
-    return [str(lack) for lack in (narrower, absent) if lack]
