@@ -112,7 +112,7 @@ def serving(argv, ready, env):
     with subprocess.Popen(argv, env=env, cwd=env["HOME"], **silent) as process:
         try:
             while not ready():
-                assert process.poll() is None and time.perf_counter() < began + 60, "it did not start"
+                assert process.poll() is None and time.perf_counter() < began + 60, f"{argv} did not start"
                 time.sleep(0.002)
             yield psutil.Process(process.pid), 1000 * (time.perf_counter() - began)
         finally:

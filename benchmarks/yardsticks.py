@@ -30,8 +30,10 @@ class Hermes:
         self.port, self.env, self._program = free_port(), emptied(folder), ENVIRONMENTS / "hermes/bin/hermes"
         routes = {"bench": {"secret": TOKEN, "prompt": "Do the work."}}
         webhook = {"enabled": True, "extra": {"host": "127.0.0.1", "port": self.port, "routes": routes}}
+        # By default it sleeps before a sixth start in two minutes, which would count against it.
+        config = {"platforms": {"webhook": webhook}, "gateway": {"respawn_storm": {"max_starts": 1000}}}
         (folder / ".hermes").mkdir()
-        (folder / ".hermes/config.yaml").write_text(json.dumps({"platforms": {"webhook": webhook}}))
+        (folder / ".hermes/config.yaml").write_text(json.dumps(config))
         with self.daemon():
             self.cron_list()
 
