@@ -1,59 +1,64 @@
-"""Durable intake by HTTP, and the time from an event to its process."""
+"""Durable intake by HTTP. The home is paused, so every event matches a rule and stays in its queue."""
 
-import http.client
-import json
 import statistics
-import time
-from contextlib import closing
+from contextlib import ExitStack
+from functools import partial
+from random import randrange
 from uuid import uuid4
 
-from .rig import Rig, Row, post
-from .start import bare_server
+from .load import event, flood, request
+from .programs import INSTALLED
+from .rig import Rig, in_turns, ratio_row, scaled
+from .yardsticks import BareStack, huey_rate
+
+BATCH = 100
+STRETCHES = 5
 
 
-def event(subject):
-    return {
-        "type": "job",
-        "id": uuid4().hex,
-        "subject": subject,
-        "data": {"level": "error", "text": "x" * 200},
+def singles(port, count, clients):
+    return flood(port, [request(event(f"app/{number % 50}")) for number in range(count)], clients)
+
+
+def single_rows(folder, scale):
+    rig, bare = Rig(folder / "singles"), BareStack(folder / "bare")
+    rig.command("pause")
+    with rig.daemon(), bare.daemon():
+        for clients, who in ((1, "1 client"), (64, "64 clients")):
+            send = partial(singles, count=scaled(1000, scale, 10), clients=clients)
+            rates = in_turns(scaled(11, scale), ours=partial(send, rig.port), bare=partial(send, bare.port))
+            yield ratio_row(f"Single durable POSTs, {who}", *rates.values(), "/s", "bare stack", least=0.75)
+
+
+def batches(port, events):
+    return BATCH * flood(port, [request(events[at : at + BATCH]) for at in range(0, len(events), BATCH)])
+
+
+def batch_rows(folder, scale):
+    """Ids are random. A subject that is new also opens a thread, so all-new ones are the most work."""
+    subjects = {
+        "on 1,000 subjects": lambda: f"app/{randrange(1000)}",
+        "each on a new subject": lambda: uuid4().hex,
     }
-
-
-def rate(connection, bodies, send=post):
-    with closing(connection):
-        began = time.perf_counter()
-        for body in bodies:
-            send(connection, body)
-        return len(bodies) / (time.perf_counter() - began)
+    rigs = {name: Rig(folder / name) for name in subjects}
+    size, rates, huey = BATCH * scaled(100, scale), {name: [] for name in rigs}, []
+    with ExitStack() as stack:
+        for rig in rigs.values():
+            rig.command("pause")
+            stack.enter_context(rig.daemon())
+        for stretch in range(STRETCHES):
+            for name, subject in subjects.items():
+                events = [event(subject()) for _ in range(size)]
+                rates[name].append(batches(rigs[name].port, events))
+            huey += [huey_rate(folder / f"huey{stretch}", events)] if INSTALLED else []
+    beside = (statistics.harmonic_mean(huey) if huey else None, "/s", "huey")
+    for name, rig in rigs.items():
+        with rig.log() as log:
+            assert log.value("select count(*) from queue") == STRETCHES * size
+        what = f"{STRETCHES * size:,} durable events in batches of {BATCH}, {name}"
+        yield ratio_row(what, statistics.harmonic_mean(rates[name]), *beside, least=2)
+        yield ratio_row(f"The last {size:,} of those", rates[name][-1], *beside, least=2)
 
 
 def measure(folder, scale):
-    rig = Rig(folder / "home")
-    singles = [json.dumps(event(f"app/{n % 50}")).encode() for n in range(max(10, int(2000 * scale)))]
-    batches = [
-        json.dumps([event(uuid4().hex) for _ in range(100)]).encode() for _ in range(max(2, int(500 * scale)))
-    ]
-    port, server = bare_server(folder)
-    with server:
-        bare = rate(http.client.HTTPConnection("127.0.0.1", port), singles)
-    rig.command("pause")
-    with rig.daemon():
-        ours = rate(rig.connect(), singles)
-        yield Row("Single durable POSTs", f"{ours:.0f}/s ({ours / bare:.2f}x)", f"{bare:.0f}/s, bare stack")
-        what = f"Durable events in batches of 100, to {100 * len(batches):,} waiting threads"
-        yield Row(what, f"{100 * rate(rig.connect(), batches):.0f}/s")
-    yield Row(
-        "Event to process start, median", f"{latency(Rig(folder / 'idle'), max(3, int(100 * scale))):.0f} ms"
-    )
-
-
-def latency(rig, count):
-    sent = {}
-    with rig.daemon(), closing(rig.connect()) as connection:
-        for number in range(1, count + 1):
-            sent[f"r{number}"] = time.time()
-            post(connection, json.dumps(event(str(number))).encode())
-            time.sleep(0.1)
-        time.sleep(1)
-    return statistics.median(1000 * (at - sent[run]) for run, at in rig.started().items())
+    yield from batch_rows(folder, scale)
+    yield from single_rows(folder, scale)

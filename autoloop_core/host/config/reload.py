@@ -6,7 +6,6 @@ from functools import partial
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from ...actions import configuring
 from ...model.config import Config
 from ...model.errors import BadInput
 from ...model.version import __version__
@@ -44,6 +43,7 @@ def pending_change(
     known = seen.digest == digest or seen.digest == f"{digest} {installation.stamp()}"
     if plugins is None and known and (seen.error or configs.loaded(log)):
         return None
+    from ...actions import configuring
     from ..plugins import Plugins
     from .compiler import compile_file
 
