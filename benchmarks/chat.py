@@ -7,7 +7,7 @@ import threading
 import time
 from contextlib import closing
 
-from autoloop_core.actions import pairing
+from autoloop_core.actions.chat import pairing
 from tests.support.bots import FAKES
 
 from .rig import Rig, Row, ask_questions, megabytes, ratio_row

@@ -49,7 +49,7 @@ jobs:
           PYTHONUTF8: "1"
         run: |
           python -m pip install -q -e '.[test]'
-          python -m pytest -q -n 3
+          python -m pytest -q -n 3 --dist worksteal
 
   service:
     strategy:

@@ -41,7 +41,7 @@ def _carry_out(log: Log, stored: StoredCard, choice: str) -> None:
     if card.topic == "test":
         return
     if card.topic in PROPOSALS:
-        from .proposing import settle
+        from .chat.proposing import settle
 
         settle(log, stored, choice)
         return

@@ -20,7 +20,7 @@ def pair(
     as_json: Json = False,
 ) -> None:
     """Show a one-time code to send to the bot, which lets its sender answer and command."""
-    from ..actions import pairing
+    from ..actions.chat import pairing
 
     for_the_person("pair")
     with session() as now:

@@ -1,25 +1,20 @@
-"""What the daemon does by the clock: it notices a saved config and a jump in time, ticks, and prunes."""
+"""What the daemon does by the clock: it ticks, and notices a saved config and a jump in time."""
 
 import logging
 from contextlib import suppress
-from functools import partial
-from pathlib import Path
 
 import trio
 
-from ..actions import health, keeping, worktrees
+from ..actions import health
 from ..host.config import reload
 from ..host.context import Services
-from ..model.errors import AutoloopError, StorageTrouble
+from ..model.errors import StorageTrouble
 from ..store import configs
 from ..system import installation
-from ..system.files import remove_tree
-from ..work.worktree.tree import Worktree
 from .listener import Listener
 
 GLANCE_SECONDS = 2
 TICK_SECONDS = 30
-PRUNE_SECONDS = 3600
 JUMP_SECONDS = 30
 logger = logging.getLogger("autoloop")
 
@@ -30,9 +25,7 @@ async def keep_time(
     with suppress(StorageTrouble):
         await services.writer.do(health.tick, listener.facts())
     task_status.started()
-    async with trio.open_nursery() as nursery:
-        nursery.start_soon(_prune, services)
-        await _glance(services, listener)
+    await _glance(services, listener)
 
 
 async def _glance(services: Services, listener: Listener) -> None:
@@ -76,22 +69,3 @@ async def _reload(services: Services, content: bytes) -> bytes | None:
     # A plugin may have been replaced under an unchanged configuration.
     writer.bell.ring()
     return content
-
-
-async def _prune(services: Services) -> None:
-    while True:
-        await trio.sleep(GLANCE_SECONDS)
-        for folder in keeping.old_run_folders(services.writer.log, services.home):
-            await trio.to_thread.run_sync(partial(remove_tree, folder, ignore_errors=True))
-        for folder in worktrees.idle(services.writer.log, services.home):
-            await _prune_worktree(services, folder)
-        await trio.sleep(PRUNE_SECONDS)
-
-
-async def _prune_worktree(services: Services, folder: Path) -> None:
-    try:
-        with trio.move_on_after(PRUNE_SECONDS):
-            if tree := Worktree.ready_at(folder):
-                await tree.remove(lambda: folder in worktrees.idle(services.writer.log, services.home))
-    except (AutoloopError, OSError) as error:
-        logger.warning("the worktree %s is kept: %s", folder, error)

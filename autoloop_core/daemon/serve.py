@@ -23,6 +23,7 @@ from .dispatcher import Dispatcher
 from .listener import Listener
 from .loop_files import keep_loop_files
 from .notifiers import reroute
+from .pruning import prune
 from .requests import heed_requests
 from .supervisor import Supervisor
 
@@ -67,6 +68,7 @@ async def _run(services: Services, listener: Listener) -> None:
                 tasks.start_soon(heed_requests, services, supervisor, tasks.cancel_scope.cancel)
                 tasks.start_soon(keep_loop_files, services)
                 tasks.start_soon(reroute, services)
+                tasks.start_soon(prune, services)
                 await tasks.start(keep_time, services, listener)
                 tasks.start_soon(hear_wake_ups, services.home, writer.bell.ring)
                 logger.info("serving %s", services.home.data)

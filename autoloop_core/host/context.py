@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import trio
 
-from ..actions import health, hearing, intake, screening
+from ..actions import health, intake, screening
+from ..actions.chat import hearing
 from ..api import Exit, Socket
 from ..model.chat import Click, Clicked, Said
 from ..model.config import Instance

@@ -5,8 +5,9 @@ from functools import partial
 
 import trio
 
-from ..actions import chatting, delivering, hearing, ordering, proposing, rules, talking
-from ..actions.chatting import Deed, Reading
+from ..actions import delivering, rules
+from ..actions.chat import chatting, hearing, ordering, proposing, talking
+from ..actions.chat.chatting import Deed, Reading
 from ..host.context import Services
 from ..host.plugins import describe
 from ..model.errors import AutoloopError, BadInput, Declined, Impossible

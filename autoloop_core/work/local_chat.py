@@ -5,7 +5,7 @@ from uuid import uuid4
 
 import trio
 
-from ..actions import chatting, talking
+from ..actions.chat import chatting, talking
 from ..api import Context, Notifier
 from ..host.context import PluginContext, Services
 from ..model.chat import Delivery, Message, Pace, Said, parts_of

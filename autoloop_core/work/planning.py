@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import trio
 
-from ..actions import finishing, job_views, ordering, planning
+from ..actions import finishing, job_views, planning
+from ..actions.chat import ordering
 from ..actions.run_views import View
 from ..api import Planner
 from ..decide.loops import PLANNING_SECONDS, check_against_words, loop_from, rule_of

@@ -1,7 +1,8 @@
 import pytest
 import trio
 
-from autoloop_core.actions import delivering, health, pairing, trial_card
+from autoloop_core.actions import delivering, health, trial_card
+from autoloop_core.actions.chat import pairing
 from autoloop_core.api import AutoloopError, BadInput, Message, Pace, RateLimited, Unavailable, fitted, plain
 from autoloop_core.daemon.notifiers import send_cards
 from autoloop_core.decide.sending import is_quiet

@@ -3,7 +3,8 @@
 import pytest
 import trio.testing
 
-from autoloop_core.actions import delivering, hearing, pairing
+from autoloop_core.actions import delivering
+from autoloop_core.actions.chat import hearing, pairing
 from autoloop_core.api import Click, Said
 from autoloop_core.model.result import Result
 from tests.support.world import HOUR

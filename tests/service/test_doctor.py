@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from autoloop_core.actions import pairing
+from autoloop_core.actions.chat import pairing
 from autoloop_core.actions.keeping import open_log
 from autoloop_core.system.home import Home
 from autoloop_core.work.doctor.privacy import Scrubber

@@ -2,7 +2,8 @@
 
 from itertools import count
 
-from autoloop_core.actions import configuring, delivering, hearing, pairing
+from autoloop_core.actions import configuring, delivering
+from autoloop_core.actions.chat import hearing, pairing
 from autoloop_core.api import Click, Notifier, Pace, Said
 from autoloop_core.host.context import Services
 from autoloop_core.host.plugins import Plugins

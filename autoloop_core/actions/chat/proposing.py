@@ -1,21 +1,22 @@
 """What a chat asks to have confirmed. It is a card, so a button answers it too, and a restart keeps it."""
 
-from ..decide.chat import NO, NOW, YES
-from ..model import codec
-from ..model.card import Card, StoredCard
-from ..model.errors import BadInput
-from ..model.facts import CauseCleared, Focused
-from ..model.loop import Loop
-from ..model.plan import Order, Proposal
-from ..store import cards, configs
-from ..store.log import Log
-from ..text.catalogue import wording
-from ..text.chat import line
-from ..text.chat import loops as say
-from ..text.loops import plan_title
-from . import delivering, job_views, jobs, ordering
-from .recording import record
-from .run_views import View
+from ...decide.chat import NO, NOW, YES
+from ...model import codec
+from ...model.card import Card, StoredCard
+from ...model.errors import BadInput
+from ...model.facts import CauseCleared, Focused
+from ...model.loop import Loop
+from ...model.plan import Order, Proposal
+from ...store import cards, configs
+from ...store.log import Log
+from ...text.catalogue import wording
+from ...text.chat import line
+from ...text.chat import loops as say
+from ...text.loops import plan_title
+from .. import delivering, job_views, jobs
+from ..recording import record
+from ..run_views import View
+from . import ordering
 
 
 def offer_plan(log: Log, chat: str, proposal: Proposal, loop: Loop, view: View) -> None:

@@ -4,19 +4,19 @@ import re
 from contextlib import suppress
 from unicodedata import normalize
 
-from ..decide import schedule
-from ..model.calendar import local
-from ..model.errors import Damaged
-from ..model.facts import Focused
-from ..model.loop import SHELVED
-from ..model.plan import KnownLoop, Order, Proposal
-from ..store import configs, holds, loops, runs
-from ..store.log import Log
-from ..system.zone import zone_named
-from ..text.chat import line
-from ..text.chat import loops as say
-from . import job_views, jobs, rules, steering
-from .run_views import run_view
+from ...decide import schedule
+from ...model.calendar import local
+from ...model.errors import Damaged
+from ...model.facts import Focused
+from ...model.loop import SHELVED
+from ...model.plan import KnownLoop, Order, Proposal
+from ...store import configs, holds, loops, runs
+from ...store.log import Log
+from ...system.zone import zone_named
+from ...text.chat import line
+from ...text.chat import loops as say
+from .. import job_views, jobs, rules, steering
+from ..run_views import run_view
 
 EVERYTHING = "*"
 READING = ("list", "read", "history")

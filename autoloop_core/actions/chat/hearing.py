@@ -1,15 +1,16 @@
 """Words and clicks that a notifier brings. A stranger's are neither stored nor answered."""
 
-from ..decide.report import shortened
-from ..model.chat import LOCAL, Click, Clicked, Said, chat_of, parts_of
-from ..model.errors import BadInput
-from ..model.facts import Attended, Heard
-from ..model.report import MAX_LINE, MAX_TEXT
-from ..store import cards, chats, configs
-from ..store.log import Log
-from ..text import messages
-from ..text.chat import line
-from . import answering, delivering, pairing, tickets
+from ...decide.report import shortened
+from ...model.chat import LOCAL, Click, Clicked, Said, chat_of, parts_of
+from ...model.errors import BadInput
+from ...model.facts import Attended, Heard
+from ...model.report import MAX_LINE, MAX_TEXT
+from ...store import cards, chats, configs
+from ...store.log import Log
+from ...text import messages
+from ...text.chat import line
+from .. import answering, delivering, tickets
+from . import pairing
 
 
 def hear(log: Log, notifier: str, said: Said) -> None:

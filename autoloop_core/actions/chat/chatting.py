@@ -3,20 +3,20 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..decide import chat as decide
-from ..decide.chat import Meaning, Seen, Situation
-from ..model.card import PROPOSALS
-from ..model.chat import Said
-from ..model.facts import Attended
-from ..model.ids import card_id
-from ..store import cards, chats, configs, loops
-from ..store.log import Log
-from ..text import messages
-from ..text.chat import line
-from ..text.terminal import one_line
-from ..text.views import card_view
-from . import answering, delivering
-from .recording import record
+from ...decide import chat as decide
+from ...decide.chat import Meaning, Seen, Situation
+from ...model.card import PROPOSALS
+from ...model.chat import Said
+from ...model.facts import Attended
+from ...model.ids import card_id
+from ...store import cards, chats, configs, loops
+from ...store.log import Log
+from ...text import messages
+from ...text.chat import line
+from ...text.terminal import one_line
+from ...text.views import card_view
+from .. import answering, delivering
+from ..recording import record
 
 MOST_SHOWN = 5
 _MOST_RECALLED = 20

@@ -5,13 +5,13 @@ import re
 import secrets
 from unicodedata import normalize
 
-from ..model.calendar import stamp
-from ..model.chat import parts_of
-from ..model.errors import BadInput
-from ..model.facts import Paired, Unpaired
-from ..store import chats, configs
-from ..store.log import Log
-from .run_views import View
+from ...model.calendar import stamp
+from ...model.chat import parts_of
+from ...model.errors import BadInput
+from ...model.facts import Paired, Unpaired
+from ...store import chats, configs
+from ...store.log import Log
+from ..run_views import View
 
 CODE_SECONDS = 600
 _MARK = "pairing"

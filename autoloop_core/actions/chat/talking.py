@@ -1,17 +1,18 @@
 """Words that go to an agent: ordinary talk, and replies to results."""
 
-from ..model.chat import CHAT_SOURCE, TALK
-from ..model.event import Event, Origin
-from ..model.facts import Focused, FollowupSet
-from ..model.ids import card_id
-from ..model.loop import QUESTION_SOURCE
-from ..model.run import Answer, Followup, Run, Thread
-from ..store import cards, configs, holds, loops, runs, threads
-from ..store.log import Log
-from ..text.chat import line
-from . import proposing, rules, steering
+from ...model.chat import CHAT_SOURCE, TALK
+from ...model.event import Event, Origin
+from ...model.facts import Focused, FollowupSet
+from ...model.ids import card_id
+from ...model.loop import QUESTION_SOURCE
+from ...model.run import Answer, Followup, Run, Thread
+from ...store import cards, configs, holds, loops, runs, threads
+from ...store.log import Log
+from ...text.chat import line
+from .. import rules, steering
+from ..intake import enqueue, thread_for
+from . import proposing
 from .chatting import tell
-from .intake import enqueue, thread_for
 
 
 def talk(log: Log, chat: str, words: str, card: int | None, daemon_is_running: bool) -> int | None:

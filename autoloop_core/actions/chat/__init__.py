@@ -1,0 +1,1 @@
+"""What people say and press: pairing, the inbox, plans, orders and talk."""
