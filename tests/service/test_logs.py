@@ -13,6 +13,8 @@ def take_over(tmp_path, monkeypatch):
     monkeypatch.setattr(logs, "MOST_BYTES", 100)
     monkeypatch.setattr(logging, "raiseExceptions", True)
     monkeypatch.setattr(logger, "handlers", [])
+    # pytest would capture the lone surrogates, which its workers cannot send on.
+    monkeypatch.setattr(logger, "propagate", False)
 
     def begin():
         monkeypatch.setattr(sys, "stdout", None)
