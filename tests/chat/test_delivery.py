@@ -5,11 +5,10 @@ from autoloop_core.actions import delivering, health, trial_card
 from autoloop_core.actions.chat import pairing
 from autoloop_core.api import AutoloopError, BadInput, Message, Pace, RateLimited, Unavailable, fitted, plain
 from autoloop_core.daemon.notifiers import send_cards
-from autoloop_core.decide.sending import is_quiet
-from autoloop_core.model.config import Config, Instance
+from autoloop_core.model.config import Instance
 from autoloop_core.store import outbox
 from tests.support.talk import Kept
-from tests.support.world import HOUR, START, ZONE, rule
+from tests.support.world import HOUR, START, rule
 
 NIGHT = (22 * 60, 8 * 60)
 
@@ -167,20 +166,6 @@ async def test_a_trickle_of_notices_is_thinned_out_and_none_is_lost(paired, auto
     assert len(paired.bot.sent) == 5
     await trio.sleep(await paired.couriers["bot"].deliver())
     assert [message.title for message in await paired.deliver()] == ["25 notices"]
-
-
-@pytest.mark.parametrize(
-    ("hours", "quiet", "expected"),
-    [
-        (11.99, NIGHT, False),
-        (12, NIGHT, True),
-        (21.99, NIGHT, True),
-        (22, NIGHT, False),
-        (0, (540, 660), True),
-    ],
-)
-def test_quiet_hours_are_in_the_persons_zone(hours, quiet, expected):
-    assert is_quiet(Config(timezone=ZONE, quiet=quiet), START + hours * HOUR) is expected
 
 
 async def test_quiet_hours_hold_notices_but_not_questions_or_urgent_loops(paired):

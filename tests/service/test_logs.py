@@ -12,14 +12,13 @@ def take_over(tmp_path, monkeypatch):
     logger = logging.getLogger("autoloop")
     monkeypatch.setattr(logs, "MOST_BYTES", 100)
     monkeypatch.setattr(logging, "raiseExceptions", True)
-    monkeypatch.setattr(logger, "handlers", [])
     # pytest would capture the lone surrogates, which its workers cannot send on.
     monkeypatch.setattr(logger, "propagate", False)
 
     def begin():
         monkeypatch.setattr(sys, "stdout", None)
         monkeypatch.setattr(sys, "stderr", None)
-        logger.addHandler(logs.take_over(tmp_path))
+        monkeypatch.setattr(logger, "handlers", [logs.take_over(tmp_path)])
 
     yield begin
     logger.handlers[0].close()
