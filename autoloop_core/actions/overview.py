@@ -144,13 +144,13 @@ def spending(log: Log, days: int) -> View:
         }
 
 
-def card_list(log: Log, every: bool) -> list[CardView]:
+def card_list(log: Log, every: bool, most_notices: int = -1) -> list[CardView]:
     with log.reading():
         config = configs.current(log)
         found = (
             cards.every(log)
             if every
-            else cards.open_of_kind(log, "question") + cards.open_of_kind(log, "notice")
+            else cards.open_of_kind(log, "question") + cards.newest_notices(log, most_notices)
         )
         return [views.card_view(card, config.timezone, config.language) for card in found]
 

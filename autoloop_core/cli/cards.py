@@ -13,15 +13,21 @@ from .session import Session, for_the_person, session
 if TYPE_CHECKING:
     from ..model.card import CardView
 
+# A week of a frequent loop's results would scroll the questions away.
+MOST_NOTICES = 30
+
 
 def cards(
-    every: Annotated[bool, typer.Option("--all", help="Closed cards too.")] = False, as_json: Json = False
+    every: Annotated[bool, typer.Option("--all", help="Every card, closed ones too.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Show the open questions and notices."""
     from ..actions.overview import card_list
+    from ..store.cards import count_open
 
     with session() as now:
-        found = card_list(now.log, every)
+        found = card_list(now.log, every, -1 if as_json else MOST_NOTICES)
+        unshown = 0 if every else count_open(now.log, "notice") - MOST_NOTICES
     if as_json or not found:
         return show(
             as_json,
@@ -30,6 +36,8 @@ def cards(
         )
     for card in found:
         print_card(card)
+    if unshown > 0:
+        say(f"Left out: {count(unshown, 'earlier notice')}, which `autoloop cards --all` shows.")
     asked = any(card.kind == "question" and card.state == "open" for card in found)
     return say(
         "Answer with `autoloop answer`." if asked else "Close the notices with `autoloop dismiss --notices`."

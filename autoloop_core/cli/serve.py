@@ -19,6 +19,7 @@ def serve(
     ] = None,
 ) -> None:
     """Run the daemon in the foreground."""
+    import gc
     import logging
     import os
 
@@ -30,6 +31,8 @@ def serve(
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S", handlers=[handler])
     logging.getLogger("autoloop").setLevel(logging.INFO)
     os.environ.update(files.added_variables(service) if service else {})
+    # Imports make many objects and next to no garbage. The daemon collects again once it has loaded.
+    gc.disable()
     # Only now, so that the log tells of a dependency that an upgrade has broken.
     from ..daemon import serve as daemon
 

@@ -10,7 +10,7 @@ from ..model.errors import StorageTrouble
 from .listener import Listener
 from .reloading import Reloader
 
-GLANCE_SECONDS = 2
+GLANCE_SECONDS = 3
 TICK_SECONDS = 30
 JUMP_SECONDS = 30
 

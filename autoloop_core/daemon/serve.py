@@ -1,5 +1,6 @@
 """The daemon: its start, the tasks that it keeps, and its end."""
 
+import gc
 import logging
 import sys
 from contextlib import suppress
@@ -45,6 +46,8 @@ def serve(home: Home) -> None:
         services = Services.of(home, log, plugins)
         listener = Listener(services)
         listener.bind(configs.current(log).http)
+        gc.freeze()
+        gc.enable()
         trio.run(_run, services, listener, clock=prepare())
 
 

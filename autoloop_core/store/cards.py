@@ -33,6 +33,12 @@ def open_of_kind(log: Log, kind: str, most: int = -1) -> list[StoredCard]:
     return _read(log.execute(f"{_CARDS} where state = 'open' and kind = ? order by id limit ?", (kind, most)))
 
 
+def newest_notices(log: Log, most: int) -> list[StoredCard]:
+    """So many of the open ones, oldest first."""
+    query = f"{_CARDS} where state = 'open' and kind = 'notice' order by id desc limit ?"
+    return _read(log.execute(query, (most,)))[::-1]
+
+
 def count_open(log: Log, kind: str) -> int:
     return int(log.value("select count(*) from cards where state = 'open' and kind = ?", kind))
 

@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from autoloop_core.actions import health
+from autoloop_core.store.log import Log
 from tests.support.world import ASK
 
 HOSTILE = {"title": "Go?\x1b]0;title\x07\x1b[2J", "text": "[red]x[/red]\r", "options": ["a\n  2. b", "c"]}
@@ -176,3 +178,15 @@ def imported_by(home, command):
         [sys.executable, "-c", code], env=home.env, input=b"", capture_output=True, check=True
     )
     return json.loads(done.stdout.splitlines()[-1])
+
+
+def test_many_notices_do_not_scroll_the_questions_away(home):
+    home.configure_stub()
+    home.run("status")
+    with Log(home.path / "autoloop.db") as log:
+        for number in range(32):
+            health.tell(log, "config", {"error": f"fault {number}."})
+    shown = home.run("cards").stdout
+    assert "fault 1." not in shown and shown.index("fault 2.") < shown.index("fault 31.")
+    assert "Left out: 2 earlier notices" in shown
+    assert len(home.json("cards")) == home.run("cards", "--all").stdout.count("fault") == 32
