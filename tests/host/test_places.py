@@ -55,7 +55,7 @@ def test_a_worktree_is_the_default_for_a_rule_that_writes_in_a_repository(compil
         ({"rule": 'setup = "make"'}, "set worktree = true"),
         ({"source": 'repos = "a/b"'}, "it would get no events"),
         ({"source": 'repos = "a/../b"\ntoken = "env:T"'}, "owner/name"),
-        ({"source": f'{SOURCE}\nurl = "https://me:hunter2@git.test"'}, "no login in it"),
+        ({"source": f'{SOURCE}\nurl = "https://me:hunter2@git.test"'}, "with no login"),
     ],
 )
 def test_a_mistake_is_named_with_its_fix(compiled, given, error):
