@@ -114,7 +114,7 @@ def test_words_for_a_named_card(words, card, expected):
         ("Help", 0, Meaning("command", command="help")),
         ("c99 1", 0, Meaning("unknown")),
     ],
-    ids=lambda value: str(value)[:20],
+    ids=range(8),
 )
 def test_words_for_no_card(words, age, expected):
     assert meaning(Situation(words, age)) == expected

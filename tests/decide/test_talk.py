@@ -3,13 +3,15 @@
 import pytest
 
 from autoloop_core.decide import drafting
+from autoloop_core.decide.cards import first_due, resumed_by, when_due
 from autoloop_core.decide.ending import end_run
-from autoloop_core.decide.loops import talk_rule
-from autoloop_core.model.card import Card
+from autoloop_core.decide.loops import loop_from, rule_of, talk_rule
+from autoloop_core.model.card import Card, StoredCard
 from autoloop_core.model.config import Access
 from autoloop_core.model.event import Event, Queued
-from autoloop_core.model.facts import RunEnded, StepQueued
+from autoloop_core.model.facts import CardClosed, RunEnded, StepQueued
 from autoloop_core.model.outbox import line_to
+from autoloop_core.model.plan import Proposal
 from autoloop_core.model.result import Result
 from autoloop_core.model.run import Conversation, Followup
 from tests.decide.scenes import ANSWER, CONFIG, NOW, RUN, WORK, job, only, reported, round_of, run, scene
@@ -90,3 +92,22 @@ def test_a_reply_is_no_round_of_its_loop():
     verdict = end_run(round_of(job("paced"), reported(finished=True, notes="new"), REPLY))
     _, card = verdict.decisions
     assert (card.topic, card.awaited) == ("done", True)
+
+
+def test_a_plan_expires_in_an_hour_with_no_reminder():
+    plan = Card("plan", {}, ("yes", "no"))
+    assert first_due(plan, NOW) == NOW + 3600
+    assert when_due(StoredCard(1, plan, "open", NOW), NOW + 3600) == CardClosed(1, "expired")
+
+
+@pytest.mark.parametrize(("awaited", "chat"), [(True, CHAT), (False, None)])
+def test_the_answer_to_a_replys_question_is_a_reply_too(awaited, chat):
+    card = Card("ask", {"title": "Which?", "text": ""}, notify=(CHAT,), awaited=awaited)
+    assert resumed_by(StoredCard(1, card, "open", NOW), 3, RUN, "a").followup.answer.chat == chat
+
+
+@pytest.mark.parametrize("urgent", [True, False])
+def test_a_loop_reports_to_its_chat_as_urgently_as_was_asked(urgent):
+    loop = loop_from(Proposal("fixed", "Look.", "@every 1h", urgent=urgent), "j1", CONFIG, NOW)
+    made = rule_of(loop._replace(chat=CHAT), CONFIG)
+    assert (made.notify, made.urgent) == ((CHAT,), urgent)
