@@ -82,9 +82,8 @@ def listing(log: Log, every: bool, daemon_is_running: bool, most: int = -1) -> l
 def _summary(log: Log, config: Config, job: Job, daemon_is_running: bool) -> View:
     name, zone = job.loop.name, config.timezone
     rule, latest, due = rules.find(log, config, name), runs.latest_of(log, name), job.timer.due
-    state = job.timer.state if job.timer.state != "active" else rules.state_of(log, name, rule)
     return definition(job.loop, rule, config) | {
-        "state": state,
+        "state": rules.state_of_loop(log, job, rule),
         "next": None if due is None else stamp(due, zone),
         "last_run": latest and run_view(latest, zone, daemon_is_running, config.language),
         "alert": job.memory.alert,

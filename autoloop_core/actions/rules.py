@@ -47,3 +47,8 @@ def state_of(log: Log, name: str, rule: Rule | None) -> str:
     if any(hold.topic in ("paused", "failing") for hold in holding):
         return "paused"
     return "held" if holding or rule is None or holds.on(log, "agent", rule.agent.name) else "active"
+
+
+def state_of_loop(log: Log, job: Job, rule: Rule | None) -> str:
+    """Only a loop that would run can be paused or held."""
+    return state_of(log, job.loop.name, rule) if job.timer.state == "active" else job.timer.state

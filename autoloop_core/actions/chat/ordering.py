@@ -45,7 +45,7 @@ def known_loops(log: Log, words: str, current: str | None) -> tuple[KnownLoop, .
                     tell=loop.tell,
                     urgent=bool(loop.urgent),
                 )
-                state = rules.state_of(log, name, rule) if job.timer.state == "active" else job.timer.state
+                state = rules.state_of_loop(log, job, rule)
                 found.append(
                     KnownLoop(name, state, proposal, None if due is None else local(due, config.timezone))
                 )
