@@ -13,6 +13,7 @@ from .session import for_the_person, session
 secret = typer.Typer(help="Keep secrets in the system keyring.")
 Name = Annotated[str, typer.Argument(help="The config refers to it as keyring:NAME.")]
 _LONGEST = 64 << 10
+_TERMINAL_LINE = 4095
 
 
 # Extra arguments are taken in, since the usual complaint about one would repeat the secret.
@@ -45,7 +46,7 @@ def _checked(name: str) -> str:
 def _read_value(name: str) -> str:
     try:
         if sys.stdin.isatty():
-            value = str(typer.prompt(f"Value of {name} (not shown)", hide_input=True, err=True))
+            value = _ask(name)
         else:
             value = sys.stdin.buffer.read(4 * _LONGEST + 8).decode("utf-8-sig")
     except UnicodeError:
@@ -53,6 +54,16 @@ def _read_value(name: str) -> str:
     if not 0 < len(value.strip().encode()) <= _LONGEST:
         raise BadInput(f"the value is empty or over {_LONGEST >> 10} KiB, so nothing was stored")
     return value.strip()
+
+
+def _ask(name: str) -> str:
+    from getpass import getpass
+
+    # typer's prompt appears before the echo is off, so a quick paste would be shown and then lost.
+    value = getpass(f"Value of {name} (not shown): ")
+    if len(value.encode()) >= _TERMINAL_LINE:
+        raise BadInput("a terminal cuts a value this long, so nothing was stored; give it through a pipe")
+    return value
 
 
 @secret.command("list")

@@ -34,6 +34,23 @@ def keyring(machine):
         yield made
 
 
+def asking(machine):
+    return Terminal([*machine.command, "secret", "set", "hook"], machine.env, machine.root, hidden=True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "code", "said"),
+    [("\x04", 1, "stopped"), ("", 2, "empty"), ("x" * 5000, 2, "pipe")],
+    ids=range(3),
+)
+def test_a_value_that_was_not_typed_whole_is_not_stored(machine, keyring, typed, code, said):
+    keyring.start()
+    with asking(machine) as terminal:
+        terminal.reply("Value of hook", typed)
+        assert said in terminal.finish(code)
+    assert machine.json("secret", "list") == []
+
+
 def test_a_secret_is_typed_unseen_and_each_change_reaches_the_daemon(machine, keyring):
     keyring.start()
     machine.configure_stub(tables=SOURCES)
@@ -43,7 +60,7 @@ def test_a_secret_is_typed_unseen_and_each_change_reaches_the_daemon(machine, ke
         {"name": "hook", "state": "missing", "used_by": ["sources.kept"]}
     ]
 
-    with Terminal([*machine.command, "secret", "set", "hook"], machine.env, machine.root) as terminal:
+    with asking(machine) as terminal:
         terminal.reply("Value of hook", "first-value")
         assert "first-value" not in terminal.finish()
     wait_for(lambda: machine.post({"type": "job"}, "kept", "first-value")[0] == 202)

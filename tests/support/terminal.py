@@ -4,14 +4,20 @@ import os
 import re
 import select
 import subprocess
+import termios
 import time
 from contextlib import suppress
 
+from .home import wait_for
+
 
 class Terminal:
-    def __init__(self, argv, env, folder):
+    def __init__(self, argv, env, folder, hidden=False):
+        """With `hidden`, nothing can be shown until the command has turned the echo off."""
         self._ours, theirs = os.openpty()
         name, self._seen, self._read = os.ttyname(theirs), b"", 0
+        if hidden:
+            termios.tcflow(theirs, termios.TCOOFF)
         # A session's leader takes the first terminal that it opens as its own, where passwords are asked.
         self.process = subprocess.Popen(
             ["/bin/sh", "-c", 'exec "$@" <>"$0" >&0 2>&0', name, *map(str, argv)],
@@ -20,7 +26,12 @@ class Terminal:
             stdin=theirs,
             start_new_session=True,
         )
-        os.close(theirs)
+        try:
+            if hidden:
+                wait_for(lambda: not termios.tcgetattr(theirs)[3] & termios.ECHO)
+                termios.tcflow(theirs, termios.TCOON)
+        finally:
+            os.close(theirs)
 
     def __enter__(self):
         return self
