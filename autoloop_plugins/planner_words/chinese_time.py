@@ -37,12 +37,14 @@ _PARTS = table(
 _UNIT = one_of(_UNITS)
 LENGTH = rf"(?:(?:{NUMBER}个?半?|半个?){_UNIT}(?:零?{NUMBER}(?:小时|分钟|分|秒)){{0,2}}半?)"
 PART = one_of(_PARTS)
+# Before a measure word, a number counts things and is no minute: 9点20位用户.
+_COUNTED = "[个条次台份项点分天小位家页大张篇只件名款封笔道首种组行本批套类字元块万千百年月周人]"
 _CLOCK = (
     rf"(?P<named>正午|中午(?! ?{NUMERAL}))|(?:(?P<part>{PART})的? ?)?"
     rf"(?P<hour>{NUMBER})(?:点钟?|时|:(?=[0-9]{{2}}))"
-    rf"(?:(?P<fraction>半|一刻|三刻)|(?P<minute>(?<=:)[0-9]{{2}}|{NUMBER}分(?![钟析类])"
+    rf"(?:(?P<fraction>半(?!个?小时|个月|[天年])|一刻|三刻)|(?P<minute>(?<=:)[0-9]{{2}}|{NUMBER}分(?![钟析类])"
     rf"|(?:[0-9]{{2}}|[二三四五]?十[一二三四五六七八九]?)"
-    rf"(?!{NUMERAL}|[个条次台份项点分天小])))?(?:整(?![理合体个改顿]))?"
+    rf"(?!{NUMERAL}|{_COUNTED})))?(?:整(?![理合体个改顿]))?"
 )
 TIME = unnamed(_CLOCK)
 _WEEK = "(?:周|星期|礼拜)"
@@ -87,6 +89,7 @@ PHRASES = (
     say(rf"每个?小时的?第?(?P<past>{NUMBER}分(?:{_AND}第?{NUMBER}分){{0,5}})钟?", every=HOUR),
     say("每个?(?:小时的?)?整点", every=HOUR, past=(0,)),
     say("天天", every=DAY),
+    say(rf"[一每]天[两2]次,?(?:分别)?在?(?P<clocks>{TIME}{_AND}{TIME})", every=DAY),
     say("每(?P<part>早|晚)上?", every=DAY),
     say("每个?月", months=1),
     say("每年", months=12),

@@ -37,6 +37,8 @@ def minutes_of_day(facts: Facts, words: Words) -> list[int]:
         minutes.append(minute_of_day(clock, None if clock.exact and not clock.part and minutes else part))
         if "part" in facts and minutes[-1] % MIDNIGHT // 60 not in [h % 24 for h in _HOURS[facts["part"]]]:
             raise Declined
+        if facts.get("part") == "night" and minutes[-1] < 6 * 60:
+            minutes[-1] += MIDNIGHT  # "Tonight at 1am" is tomorrow.
     if len(clocks) > 1 and not all(clock.part or clock.exact for clock in clocks):
         _check_shared_part(clocks, minutes)
     return sorted(set(minutes))

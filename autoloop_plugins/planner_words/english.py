@@ -73,7 +73,7 @@ _ABOUT_THE_LOOP = (
         rf"{_YOU_CHOOSE} (?:(?:for )?yourself )?(?:how often|when"
         rf"(?= to (?:check|look))|(?:the|your own|your) {_PACE})"
         r"(?: to (?:check|look|poll)(?: again)?)?(?: yourself)?|at your own pace|self-paced|pace yourself"
-        r"|(?:check(?:ing)? )?(?:as often as|whenever) you "
+        r"|(?:check(?:ing)? (?:back |again )?)?(?:as often as|whenever) you "
         r"(?:like|need|want|see fit|think (?:is )?(?:best|needed|necessary))"
         rf"|(?:the )?(?:{_PACE}|how often) is (?:up to you|your call)",
         paced=True,
@@ -124,6 +124,7 @@ _ABOUT_LASTING = (
         r"(?:to|use|using|with|let|have) (?:background )?(?:helpers|sub-?agents|helper agents)", helpers=True
     ),
     keep(r"(?:start|set up|create) a (?:long-term )?tracker(?= for| on)", tracker=True),
+    keep(rf"track(?= [^,;]{{1,80}} long[ -]term(?: and | ?(?:{_STOP}|$)))", tracker=True),
 )
 _PART_OF_THE_TASK = (
     keep(rf"(?:last|past|previous|preceding) {_SPAN}(?:'s?)?(?! of (?:the|each|every) )"),
@@ -147,6 +148,7 @@ _PART_OF_THE_TASK = (
         rf"|{WEEKDAY}'s){_NOUN_FOLLOWS}",
         mention=True,
     ),
+    keep(rf"(?:weather|forecast|agenda|calendar|meetings|appointments) for the next {_SPAN}"),
     keep(rf"{PRODUCT}(?:'s)?(?= {_OF_A_PRODUCT})"),
     keep(rf"(?:(?:made|written|generated|created|authored) (?:with|by)|spen[dt](?:ing)? on|about) {PRODUCT}"),
     keep(rf"retry(?: it)? (?:up to )?(?:{NUMBER} times|once|twice)(?= (?:if|on|before) )"),
@@ -178,7 +180,7 @@ ENGLISH = Language(
     lead=r"(?:please|and|but|then|just|also|can you|could you|hey|ok|(?:do|run|repeat) (?:it|this|that)) ",
     tail=r"(?: please(?=[.!]?$))?",
     carrier=" please",
-    inside=r"(?:that|if|whether|for|and|to|but|with|about|how|what) ",
+    inside=r"(?:that|if|whether|for|and|to|but|with|about|how|what|until) ",
     topic=r"\bplease",
     binds_before=(
         r"\b(?:don't|do not|never|quit)\b"

@@ -105,6 +105,7 @@ WORDS = Words(
 PHRASES = (
     say(rf"(?:(?:once |repeat |repeating )?{_EVERY}|once (?:an?|per)) (?P<every>{LENGTH})"),
     say(rf"at (?P<every>{LENGTH}) intervals"),
+    say(r"^(?P<every>(?:[0-9]{1,3}[smhd]){1,2})(?=[,:]? (?:check|run|poll|watch|ping|look|see|review) )"),
     say("hourly|on an hourly basis", every=HOUR),
     say("half-hourly", every=30 * MINUTE),
     say("daily|everyday|on a daily basis", every=DAY),

@@ -79,6 +79,7 @@ PHRASES = (
     say(rf"毎時(?P<past>{NUMBER}分(?:{_AND}{NUMBER}分){{0,5}})", every=HOUR),
     say("毎正時|毎時ちょうど", every=HOUR, past=(0,)),
     say("毎日(?!曜)|[1一]日[1一]回", every=DAY),
+    say(rf"[1一]日に?[2二]回,?(?P<clocks>{TIME}{_AND}{TIME})", every=DAY),
     say(f"毎(?P<part>{PART})", every=DAY),
     say("毎週|週に?[1一][回度]", every=WEEK),
     say("隔週", every=2 * WEEK),

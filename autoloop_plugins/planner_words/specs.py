@@ -33,7 +33,7 @@ def recurring(facts: Facts, now: datetime, words: Words) -> str:
     minutes = minutes_of_day(facts, words)
     if minutes[-1] >= MIDNIGHT:
         # "Friday at midnight" is the start of Friday by custom, but "Friday night at 1" may be Saturday.
-        if facts.keys() & DATE_FACTS and ("part" in facts or not facts.get("midnight")):
+        if facts.keys() & {*DATE_FACTS, "since"} and ("part" in facts or not facts.get("midnight")):
             raise Declined
         minutes = sorted({minute % MIDNIGHT for minute in minutes})
     hours, past = sorted({minute // 60 for minute in minutes}), sorted({minute % 60 for minute in minutes})
@@ -54,7 +54,8 @@ def recurring(facts: Facts, now: datetime, words: Words) -> str:
 def end(facts: Facts, now: datetime, words: Words) -> str | None:
     """`now` has its zone here, since a span is elapsed time."""
     if "span" in facts:
-        if facts.keys() & {"until", "since"} or facts["span"] > 520 * WEEK:
+        # A span too short for one round is the task's: "every hour for 5 minutes".
+        if facts.keys() & {"until", "since"} or not facts.get("every", 0) <= facts["span"] <= 520 * WEEK:
             raise Declined
         return datetime.fromtimestamp(now.timestamp() + facts["span"], now.tzinfo).isoformat("T", "seconds")
     if "until" not in facts:
