@@ -1,5 +1,6 @@
 """What the daemon does by the clock: it ticks, and notices a jump in time."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 import trio
@@ -16,7 +17,10 @@ JUMP_SECONDS = 30
 
 
 async def keep_time(
-    services: Services, listener: Listener, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED
+    services: Services,
+    listener: Listener,
+    at_each_glance: Callable[[], None],
+    task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED,
 ) -> None:
     with suppress(StorageTrouble):
         await services.writer.do(health.tick, listener.facts())
@@ -27,6 +31,7 @@ async def keep_time(
     offset = clock() - trio.current_time()
     while True:
         await trio.sleep(GLANCE_SECONDS)
+        at_each_glance()
         jump = clock() - trio.current_time() - offset
         offset += jump
         if abs(jump) > JUMP_SECONDS:

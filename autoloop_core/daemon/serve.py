@@ -3,7 +3,9 @@
 import gc
 import logging
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 import trio
 
@@ -61,6 +63,19 @@ def _recover(home: Home, log: Log) -> None:
         logger.warning("there are no rules yet; `autoloop init` writes a first %s", home.config)
 
 
+def _stopping_without(database: Path, stop: Callable[[], None]) -> Callable[[], None]:
+    """An open file outlives its name, so the daemon would work on where no command can see or stop it."""
+    opened = database.stat().st_ino
+
+    def look() -> None:
+        with suppress(OSError):
+            if not database.exists() or database.stat().st_ino != opened:
+                logger.error("stopping, as %s has been removed or replaced", database)
+                stop()
+
+    return look
+
+
 async def _run(services: Services, listener: Listener) -> None:
     writer, dispatcher = services.writer, Dispatcher(services)
     with trio.open_signal_receiver(*STOP_SIGNALS) as signals:
@@ -72,7 +87,8 @@ async def _run(services: Services, listener: Listener) -> None:
                 tasks.start_soon(keep_loop_files, services)
                 tasks.start_soon(reroute, services)
                 tasks.start_soon(prune, services)
-                await tasks.start(keep_time, services, listener)
+                look = _stopping_without(services.home.database, tasks.cancel_scope.cancel)
+                await tasks.start(keep_time, services, listener, look)
                 tasks.start_soon(hear_wake_ups, services.home, writer.bell.ring)
                 logger.info("serving %s", services.home.data)
                 await anext(signals)

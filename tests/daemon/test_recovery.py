@@ -1,5 +1,6 @@
 """A locked database, a disk that takes no writes, a clock that jumps and a damaged record."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -63,6 +64,20 @@ def test_a_disk_that_takes_no_writes_loses_nothing(busy):
     assert_nothing_was_lost(busy, "disk")
 
 
+@pytest.mark.linux
+@pytest.mark.parametrize("replaced", [False, True])
+def test_a_daemon_whose_home_is_taken_away_stops_with_its_runs(busy, replaced):
+    agent, moved = busy.call("r1")["pid"], busy.path.rename(busy.root / "moved")
+    if replaced:
+        busy.path.mkdir()
+        shutil.copy(moved / "config.toml", busy.path)
+        busy.emit()
+    assert busy.daemon.wait(60) == 0
+    assert "autoloop.db has been removed or replaced" in busy.daemon_output()
+    wait_for(lambda: not is_alive(agent))
+    assert busy.json("status")["queued"] == replaced
+
+
 @pytest.mark.parametrize(
     ("jump", "said"), [(3 * HOUR, "jumped forward, by 3h"), (-3 * DAY, "set back by 3d")]
 )
@@ -71,7 +86,7 @@ async def test_a_jump_of_the_clock_is_noticed_and_said(world, tmp_path, autojump
     writer = Writer(world.log)
     services = Services(Home.at(tmp_path), writer, Plugins(), None)
     async with writer.running(), trio.open_nursery() as nursery:
-        await nursery.start(keep_time, services, Listener(services))
+        await nursery.start(keep_time, services, Listener(services), lambda: None)
         await trio.sleep(100)
         assert world.status()["notes"] == []
         world.now += jump
