@@ -230,3 +230,20 @@ def test_slots_stop_with_the_year_2199():
 def test_measures(spec, times, gap, rate, once):
     schedule = make(spec, TOKYO, NOW, times=times)
     assert (shortest_gap(schedule), runs_per_day(schedule), is_once(schedule)) == (gap, rate, once)
+
+
+@pytest.mark.parametrize(
+    ("spec", "expected"),
+    [
+        ("@hourly", "27-03-10 11:00, 27-03-10 12:00"),
+        ("*/60 * * * *", "27-03-10 11:00, 27-03-10 12:00"),
+        ("@Daily", "27-03-11 00:00, 27-03-12 00:00"),
+        ("@midnight", "27-03-11 00:00, 27-03-12 00:00"),
+        ("@weekly", "27-03-14 00:00, 27-03-21 00:00"),
+        ("@monthly", "27-04-01 00:00, 27-05-01 00:00"),
+        ("@yearly", "28-01-01 00:00, 29-01-01 00:00"),
+        ("@annually", "28-01-01 00:00, 29-01-01 00:00"),
+    ],
+)
+def test_a_line_of_a_crontab_means_the_same_here(spec, expected):
+    assert shown(upcoming(make(spec, TOKYO, NOW), NOW, 2)) == expected

@@ -9,6 +9,7 @@ from autoloop_core.model.errors import BadInput
 NOW = 1804640400.0  # 2027-03-10T10:00 in Tokyo
 FORMS = "use five cron fields (0 9 * * 1-5), @every 2h, @in 30m, @at 2027-03-12T16:00 or RRULE:FREQ=..."
 FIELDS = "give minute 0-59, hour 0-23, a day that the month has, month 1-12 and weekday 0-7"
+STEP = "which cron cannot count; use an interval, such as @every 90m"
 ONCE_EACH = "an RRULE needs FREQ and each part once; write it like RRULE:FREQ=WEEKLY;BYDAY=FR"
 DAYS_OR_TIMES = "BYSETPOS picks either days or times; give one time of day, or use FREQ=DAILY"
 
@@ -28,6 +29,9 @@ def refusal(spec, zone="Asia/Tokyo", now=NOW, **ends):
         ("9" * 501, "the schedule is 501 characters long; keep it within 500"),
         ("75 9 * * *", f"'75 9 * * *' has a bad minute; {FIELDS}"),
         ("0 9 30 2 *", f"'0 9 30 2 *' has a bad day-of-month; {FIELDS}"),
+        ("*/90 * * * *", f"the step in '*/90' is over 60, {STEP}"),
+        ("0 */25 * * *", f"the step in '*/25' is over 24, {STEP}"),
+        ("0 9 */45 * *", f"the step in '*/45' is over 31, {STEP}"),
         ("@every 0M", "'0m' is too short to wait for; give at least 1s"),
         ("@in 0.9s", "'0.9s' is too short to wait for; give at least 1s"),
         ("@every Day", "'day' is not a duration; write it like 2h30m, with units s, m, h, d or w"),

@@ -12,6 +12,13 @@ from .zones import END_OF_TIME, YEARS, check_zone, moment
 
 MAX_SPEC = 500
 MAX_TIMES = 10_000
+_NICKNAMES = {
+    "@HOURLY": "0 * * * *",
+    **dict.fromkeys(("@DAILY", "@MIDNIGHT"), "0 0 * * *"),
+    "@WEEKLY": "0 0 * * 0",
+    "@MONTHLY": "0 0 1 * *",
+    **dict.fromkeys(("@YEARLY", "@ANNUALLY"), "0 0 1 1 *"),
+}
 _NEVER = f"never fires, or not within {CALENDAR_CYCLE_YEARS} years; check that its days exist and agree"
 
 
@@ -50,7 +57,7 @@ def tidy(spec: str) -> str:
         return f"{form} {value.replace(' ', '')}".lower()
     if form == "@AT":
         return f"@at {value.replace(' ', 'T', 1)}"
-    return tidy_rule(text) if "RRULE:" in text else text
+    return tidy_rule(text) if "RRULE:" in text else _NICKNAMES.get(text, text)
 
 
 def _checked_rule(schedule: Schedule) -> dict[str, str]:
