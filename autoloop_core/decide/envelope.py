@@ -16,11 +16,11 @@ _TOO_DEEP = f"the JSON is nested more than {MAX_NESTING} levels deep; flatten it
 _serialize = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
 
 
-def parse_json(text: bytes | str, what: str) -> Any:
+def parse_json(text: bytes | str, what: str, **leniency: Any) -> Any:
     if len(text) > MAX_BODY_BYTES:
         raise TooLarge(f"{what} is over {MAX_BODY_BYTES >> 20} MiB; send less at a time")
     try:
-        return json.loads(text)
+        return json.loads(text, **leniency)
     except RecursionError:
         raise BadInput(_TOO_DEEP) from None
     except ValueError as error:

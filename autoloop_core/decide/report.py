@@ -41,7 +41,9 @@ class _Refused(BadInput):
 def read_report(message: str, rule: Rule) -> Report | Unreadable:
     """A report is good as a whole or not at all."""
     try:
-        return _report(parse_json(_last_block(message.removeprefix("\ufeff")), "the report"), rule)
+        # Models often leave a line break in a string as it is, which can mean only one thing.
+        given = parse_json(_last_block(message.removeprefix("\ufeff")), "the report", strict=False)
+        return _report(given, rule)
     except BadInput as error:
         return Unreadable(str(error), isinstance(error, _Refused))
 

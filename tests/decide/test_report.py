@@ -23,6 +23,11 @@ def test_a_report_is_read_as_programs_really_print_it():
     assert read_report(text, RULE) == Report("nothing")
 
 
+def test_a_bare_line_break_in_a_string_costs_no_repair():
+    text = '```autoloop\n{"outcome": "done", "summary": "Found:\n\t- one"}\n```'
+    assert read_report(text, RULE) == Report("done", "Found:\n\t- one")
+
+
 def test_backticks_inside_the_json_do_not_end_the_block():
     assert read_report(block(summary="run:\n```\nls\n```"), RULE).summary == "run:\n```\nls\n```"
 
