@@ -106,6 +106,8 @@ def resume(log: Log, rule: str | None) -> None:
             has_card = cards.open_with_cause(log, hold.cause) is not None
             record(log, pausing.on_resume(hold, rule, has_card, now))
         job = loops.get(log, rule) if rule else None
+        if job and job.loop.mission and job.timer.state == "archived":
+            raise BadInput(f"{rule} is archived; `autoloop job restore {rule}` brings it back")
         if job and job.timer.state in ("stopped", "sleeping"):
             book_round(log, job, now)
 

@@ -5,6 +5,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from autoloop_core.host.config import reload
+from autoloop_core.store.log import Log
+from autoloop_core.system.home import Home
 from tests.support.home import AUTOLOOP, is_alive, wait_for
 from tests.support.plugins import provide
 
@@ -288,3 +291,23 @@ def test_plans_and_loops_are_in_the_configured_language(home, language, yes, pla
     assert read in home.run("job", "read", "j1").stdout
     assert read in (home.path / "loops/active/j1.md").read_text("utf-8")
     assert [(job["kind"], job["state"]) for job in home.json("job", "list")] == [("fixed", "active")]
+
+
+def test_check_passes_a_rule_whose_time_has_come_but_not_one_that_came_too_late(home):
+    rule = 'agent = "demo"\n[rules.one]\nschedule = "@at 2020-01-0{}T09:00"\nprompt = "Go."'
+    home.configure(rule.format(1))
+    at = Home.at(home.path)
+    with Log(at.database, lambda: 1e9) as log:
+        reload.pending_change(at, log, reload.read(at))(log)
+    assert home.json("check")["ok"]
+    home.configure(rule.format(2))
+    home.run("status")
+    assert "2020-01-02T09:00 has passed" in home.refused("check")
+
+
+def test_resuming_an_archived_loop_says_how_to_bring_it_back(home):
+    home.configure('agent = "demo"')
+    home.run("loop", "every hour say hello", "--yes")
+    home.run("job", "archive", "j1")
+    assert "job restore j1" in home.refused("job", "resume", "j1")
+    assert "job restore j1" in home.refused("resume", "j1")

@@ -1,15 +1,19 @@
 """Compiling rules, and the profiles that loops are made from."""
 
 import re
+import sqlite3
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from ...api.settings import suggestion
 from ...decide import schedule
 from ...decide.routing import any_match
 from ...model.config import Access, Instance, Limits, Loops, Rule
-from ...model.errors import BadInput
+from ...model.errors import AutoloopError, BadInput
 from ...model.event import CLI_SOURCE, RUN_SOURCE
+from ...store import loops
+from ...store.log import Log
 from ...system.home import Home
 from . import places
 from .errors import at
@@ -97,8 +101,18 @@ class RuleCompiler:
         except BadInput as error:
             # A file must not break because a time in it has come. One that was never valid still raises.
             timing = schedule.make(spec, self.zone, 0)
-            self.parts.problems.append(f"rules.{rule.name}.schedule: {error}")
+            if not self._was_booked(rule.name, timing.spec):
+                self.parts.problems.append(f"rules.{rule.name}.schedule: {error}")
         return rule._replace(kind="once" if schedule.is_once(timing) else "fixed", schedule=spec)
+
+    def _was_booked(self, name: str, spec: str) -> bool:
+        """A schedule that was taken in time and has run out is no mistake."""
+        job = None
+        if self.home.database.exists():
+            with suppress(AutoloopError, sqlite3.Error), Log(self.home.database) as log:
+                job = loops.get(log, name)
+        timing = job.loop.schedule if job and job.timer.state in ("active", "finished") else None
+        return timing is not None and timing.spec == spec
 
     def _on(self, table: OnTable) -> dict[str, list[str]]:
         on: dict[str, list[str]] = table.model_dump(exclude_none=True)
