@@ -157,7 +157,7 @@ def log(
             }
             print(f'{opening}{json.dumps(head)[:-1]}, "fact": {_body(entry, True)}}}', flush=follow)
             opening = "" if follow else ","
-        print("[]" if opening == "[" else "]")
+        print("[]" if opening == "[" else "]", flush=True)
 
 
 def _entries(now: Session, after: int, follow: bool) -> "Iterator[Entry]":

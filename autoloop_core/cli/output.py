@@ -35,7 +35,7 @@ def working(text: str) -> AbstractContextManager[object]:
 
 def show(as_json: bool, value: T, render: Callable[[T], None] | str) -> None:
     if as_json:
-        print(json.dumps(value, indent=1))
+        print(json.dumps(value, indent=1), flush=True)
     elif isinstance(render, str):
         say(render)
     else:

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -190,3 +191,15 @@ def test_many_notices_do_not_scroll_the_questions_away(home):
     assert "fault 1." not in shown and shown.index("fault 2.") < shown.index("fault 31.")
     assert "Left out: 2 earlier notices" in shown
     assert len(home.json("cards")) == home.run("cards", "--all").stdout.count("fault") == 32
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize("arguments", [["status"], ["status", "--json"], ["log", "--json"]])
+def test_a_reader_that_leaves_early_gets_no_complaint(home, arguments):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "wb") as pipe:
+        done = subprocess.run(
+            [*home.command, *arguments], env=home.env, stdout=pipe, stderr=subprocess.PIPE, check=False
+        )
+    assert done.stderr == b""
