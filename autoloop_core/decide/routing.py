@@ -62,9 +62,9 @@ def emitted_by(run: Run) -> Origin:
     return Origin(RUN_SOURCE, run.spec.depth + 1, run.spec.chain, run.id)
 
 
-def route_of(rule: Rule, source: str, event: Event, parent: Place | None) -> tuple[str, str]:
+def kept_place(rule: Rule, parent: Place | None) -> Place | None:
     """A rule that works on code or replies stays at the emitting run's place, which no report can choose."""
-    return parent if parent and (rule.worktree or rule.reply) else (source, event.subject)
+    return parent if rule.worktree or rule.reply else None
 
 
 def too_deep(origin: Origin) -> bool:

@@ -1,6 +1,7 @@
 """The installed plugins. One is imported only when it is asked for, and fails alone."""
 
 import importlib
+import time
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -20,10 +21,13 @@ from .returns import checked_object
 GROUP = "autoloop.plugins"
 # One plugin provides many command-line agents, so it is asked for any that has no plugin of its own name.
 _MANY_AGENTS = "agent_cli"
+# An installer goes on writing inside a package's folder for a while after it has made it.
+_INSTALL_NANOSECONDS = 10 * 10**9
 
 
 class Plugins:
     def __init__(self) -> None:
+        self._looked = time.time_ns()
         self._scan(installation.stamp())
         self._loaded: dict[str, Plugin] = {}
         self._editions: dict[str, object] = {}
@@ -39,6 +43,7 @@ class Plugins:
 
     def refresh(self) -> None:
         """Follow what has been installed or removed. A plugin that failed gets another try."""
+        self._looked = time.time_ns()
         if (stamp := installation.stamp()) == self.stamp:
             return
         before = self._entries
@@ -112,7 +117,8 @@ class Plugins:
         if instance.error:
             raise Unavailable(instance.error)
         # A command may have compiled the instance with a plugin that this process has yet to see.
-        self.refresh()
+        if max(installation.folder_times()) > self._looked - _INSTALL_NANOSECONDS:
+            self.refresh()
         descriptor = self.descriptor(kind, instance.use)
         return checked_object(kind, descriptor.create(descriptor.settings.model_validate(instance.settings)))
 

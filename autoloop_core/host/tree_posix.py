@@ -13,6 +13,9 @@ from ..system import guard, spawn
 assert sys.platform != "win32"
 
 _GUARD_WAIT_SECONDS = guard.GRACE_SECONDS + 3
+# Imported, it comes from cached bytecode. As a script it would be compiled for every run.
+_IMPORT = "import sys; sys.path.append(sys.argv.pop(1)); import guard; guard.main()"
+_GUARD = (sys.executable, "-I", "-S", "-c", _IMPORT, str(Path(guard.__file__).parent))
 
 
 @asynccontextmanager
@@ -22,9 +25,7 @@ async def process_tree(
     """The process, and a function that has the tree ended."""
     guard_end, lifeline = os.pipe()
     with open(guard_end, "rb", 0) as theirs, open(lifeline, "wb", 0) as ours:  # noqa: PTH123
-        keywords = spawn.arguments(
-            [sys.executable, "-I", "-S", guard.__file__, str(guard_end), *argv], env, folder
-        )
+        keywords = spawn.arguments([*_GUARD, str(guard_end), *argv], env, folder)
         process = await trio.lowlevel.open_process(
             keywords.pop("args"), **keywords, **spawn.PIPES, pass_fds=[guard_end], start_new_session=True
         )

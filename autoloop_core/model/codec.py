@@ -17,12 +17,11 @@ def plain(value: Any) -> Any:
     """Turn named tuples into dicts. Dicts and lists are taken to be plain already."""
     if not isinstance(value, tuple):
         return value
-    if not hasattr(value, "_asdict"):
+    if not hasattr(value, "_fields"):
         return list(map(plain, value))
-    fields = value._asdict()
-    for name, item in fields.items():
-        if isinstance(item, tuple):
-            fields[name] = plain(item)
+    fields = {}
+    for name, item in zip(value._fields, value):  # noqa: B905
+        fields[name] = plain(item) if isinstance(item, tuple) else item
     return fields
 
 

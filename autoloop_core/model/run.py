@@ -136,7 +136,7 @@ class Thread(NamedTuple):
     running: bool = False
     question: int | None = None
     followup: Followup | None = None
-    waiting: int = 0
+    waiting: bool = False
     source: str = ""
 
     @property

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..model.config import Config
 from ..model.errors import Damaged
 from ..model.facts import ConfigLoaded
-from .log import Entry, Log
+from .log import Log
 
 
 class FileState(NamedTuple):
@@ -22,8 +22,8 @@ def file_state(log: Log) -> FileState:
 
 def loaded(log: Log) -> Config | None:
     """The last good configuration, if there has been one."""
-    seq = log.value("select fact from config")
-    return None if seq is None else _decoded(log.entry(seq))
+    found = log.execute("select seq, at, digest from config join facts on seq = fact").fetchone()
+    return found and _decoded(log, *found)
 
 
 def current(log: Log) -> Config:
@@ -31,9 +31,10 @@ def current(log: Log) -> Config:
 
 
 @lru_cache(maxsize=2)
-def _decoded(entry: Entry) -> Config | None:
+def _decoded(log: Log, seq: int, *_: object) -> Config | None:
+    """A place in the log is used again after a rollback, so the time and the digest are in the key too."""
     try:
-        fact = entry.fact()
+        fact = log.entry(seq).fact()
     except Damaged:
         # The file is still there, and is compiled again where no snapshot can be read.
         return None

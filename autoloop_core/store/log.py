@@ -28,6 +28,7 @@ _SETTINGS = (
     # Random ids dirty the same index pages again and again, and each checkpoint copies them all.
     "wal_autocheckpoint = 4000",
 )
+_APPEND = "insert into facts (at, kind, version, body) values (?, ?, ?, ?)"
 _FIXES = {
     "SQLITE_BUSY": "another program is writing to it; try again",
     "SQLITE_FULL": "free some disk space",
@@ -157,13 +158,18 @@ class Log:
             if self.conn.in_transaction:
                 self.execute("release view")
 
-    def append(self, fact: Fact) -> None:
-        kind = NAMES[type(fact)]
-        seq = self.execute(
-            "insert into facts (at, kind, version, body) values (?, ?, ?, ?)",
-            (self.now, kind, len(UPGRADES.get(kind, ())) + 1, codec.dump(fact)),
-        ).lastrowid
-        project(fact, self.conn, seq, self.now)
+    def append(self, *facts: Fact) -> None:
+        """Several must be of one kind."""
+        if not facts:
+            return
+        kind = type(facts[0])
+        head = (self.now, NAMES[kind], len(UPGRADES.get(NAMES[kind], ())) + 1)
+        *leading, last = [(*head, codec.dump(fact)) for fact in facts]
+        if leading:
+            self.conn.executemany(_APPEND, leading)
+        # Only `execute` tells a row's number.
+        seq = self.execute(_APPEND, last).lastrowid or 0
+        project(kind, dict(enumerate(facts, seq - len(leading))), self.conn, self.now)
 
     def value(self, sql: str, *parameters: Any) -> Any:
         row = self.execute(sql, parameters).fetchone()

@@ -41,7 +41,8 @@ def _replay(source: Log, target: Log, progress: Progress) -> list[str]:
             problems.append(f"facts {previous + 1} to {entry.seq - 1} are missing from the log")
         previous = entry.seq
         try:
-            project(entry.fact(), target.conn, entry.seq, entry.at)
+            fact = entry.fact()
+            project(type(fact), {entry.seq: fact}, target.conn, entry.at)
         except Damaged as error:
             problems.append(str(error))
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError, TypeError, ValueError) as error:

@@ -1,6 +1,6 @@
 """Queries on threads."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from ..model import codec
 from ..model.errors import Damaged
@@ -12,11 +12,11 @@ from .schema import HAS_EVENTS, HAS_WORK, OWES_FOLLOWUP
 _PAGE = 32
 
 
-def routed(log: Log, rule: str, source: str, subject: str) -> int | None:
-    found: int | None = log.value(
-        "select id from threads where rule = ? and source = ? and subject = ?", rule, source, subject
-    )
-    return found
+def routed(log: Log, rule: str, source: str, subjects: Collection[str]) -> dict[str, int]:
+    """By subject, the threads that there are."""
+    among = ", ".join("?" * len(subjects))
+    query = f"select subject, id from threads where rule = ? and source = ? and subject in ({among})"
+    return dict(log.execute(query, (rule, source, *subjects)))
 
 
 def led_to(log: Log, source: str, subject: str) -> dict[str, int]:
@@ -49,7 +49,7 @@ def get(log: Log, thread: int) -> Thread:
         raise Damaged(f"thread {thread} is missing; run `autoloop verify`")
     rule, subject, last_run, running, question, owed, waiting, source = row
     followup = codec.load(Followup, owed, f"thread {thread}") if owed else None
-    return Thread(thread, rule, subject, last_run, bool(running), question, followup, waiting, source)
+    return Thread(thread, rule, subject, last_run, bool(running), question, followup, bool(waiting), source)
 
 
 def ready_rules(log: Log, owing: bool) -> list[str]:

@@ -1,7 +1,6 @@
 """Runs one program, and sees to it that none of its descendants outlives it or the daemon.
 
-    python -I -S guard.py LIFELINE PROGRAM [ARGUMENT ...]
-
+`main` runs in a `python -I -S` of its own, with the arguments LIFELINE PROGRAM [ARGUMENT ...].
 The daemon holds the only write end of the pipe LIFELINE, so an end of file on it means that the daemon
 wants the program stopped, or is dead. The guard signals only children that it has not yet reaped, whose ids
 therefore cannot have been reused. On Linux it adopts orphans, so leaving the group is no escape.
@@ -92,7 +91,7 @@ def end_group(child: int) -> None:
         pass
 
 
-def main(lifeline: int, argv: list[str]) -> int:
+def run(lifeline: int, argv: list[str]) -> int:
     os.set_inheritable(lifeline, False)
     if sys.platform == "linux":
         from _ctypes import call_function, dlopen, dlsym
@@ -117,5 +116,5 @@ def main(lifeline: int, argv: list[str]) -> int:
     return code if code >= 0 else 128 - code
 
 
-if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]), sys.argv[2:]))
+def main() -> None:
+    sys.exit(run(int(sys.argv[1]), sys.argv[2:]))

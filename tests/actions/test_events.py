@@ -178,3 +178,36 @@ def test_a_writer_that_is_held_gives_up_its_claim_on_a_folder(world):
     world.start()
     world.answer(new, 1), world.answer(old, 1), world.emit("r", "2")
     assert world.start().spec.subject == "2"
+
+
+def test_a_batch_has_the_effect_of_its_events_one_by_one():
+    given = [
+        {"type": kind, "id": key, "subject": subject}
+        for kind, key, subject in zip("abcabcaab", "123415678", "xyxxzyzxx", strict=True)
+    ]
+    outcomes = []
+    for batches in ([given], [[event] for event in given]):
+        world = World()
+        with world.log as log:
+            world.configure(rule("one", {"type": ["a", "b"]}), rule("two", {"type": ["b"]}), concurrency=9)
+            world.emit("a", "y")
+            receipts = [receipt for batch in batches for receipt in intake.submit(log, "cli", batch)]
+            started = {(run.spec.rule.name, run.spec.subject): run.spec.events for run in world.look()}
+            assert world.verify() == []
+        outcomes.append((receipts, started))
+    assert outcomes[0] == outcomes[1]
+    assert outcomes[0][1] == {
+        ("one", "x"): (2, 5, 8, 9),
+        ("one", "y"): (1, 3),
+        ("one", "z"): (7,),
+        ("two", "x"): (9,),
+        ("two", "y"): (3,),
+    }
+
+
+def test_a_configuration_that_was_undone_is_not_remembered(world):
+    with world.log.rehearsing():
+        world.configure(rule("undone"))
+        assert world.emit().rules == ("undone",)
+    world.configure(rule("kept"))
+    assert world.emit().rules == ("kept",)

@@ -56,16 +56,16 @@ def test_a_rule_takes_an_event_by_its_on_or_a_remark_by_a_route(standing, routes
 
 
 @pytest.mark.parametrize(
-    ("taker", "parent", "route"),
+    ("taker", "parent", "place"),
     [
         (rule(worktree=TREE), HERE, HERE),
         (rule(reply=("comment",)), HERE, HERE),
-        (rule(), HERE, ("run", "widget")),
-        (FIX, None, ("run", "widget")),
+        (rule(), HERE, None),
+        (FIX, None, None),
     ],
 )
-def test_an_emit_stays_at_its_place_for_a_rule_that_needs_one(taker, parent, route):
-    assert routing.route_of(taker, "run", EVENT, parent) == route
+def test_an_emit_stays_at_its_place_for_a_rule_that_needs_one(taker, parent, place):
+    assert routing.kept_place(taker, parent) == place
 
 
 def test_each_thread_has_its_worktree_and_an_answer_keeps_it():

@@ -58,8 +58,7 @@ async def test_a_missing_program_is_named_and_unread_input_is_no_fault(tmp_path)
 @pytest.mark.posix
 def test_where_orphans_are_not_adopted_the_guard_ends_the_group():
     """The guard takes the path that it takes on macOS."""
-    code = "import runpy, sys; sys.platform = 'darwin'; del sys.argv[0]\n"
-    code += "runpy.run_path(sys.argv[0], run_name='__main__')"
+    code = "import runpy, sys; sys.platform = 'darwin'; runpy.run_path(sys.argv.pop(1))['main']()"
     theirs, ours = os.pipe()
     argv = [*PYTHON, code, guard.__file__, str(theirs), *PYTHON, PARENT]
     with open(theirs), open(ours, "w"):  # noqa: PTH123

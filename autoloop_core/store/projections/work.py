@@ -6,33 +6,36 @@ from ...model import facts
 from ...model.calendar import month_of
 from ...model.codec import dump
 from ...model.hold import Spend
-from .registry import folds
+from .registry import folds, folds_in_bulk
 
 ALL_RULES = ""
 
 
-@folds
-def _thread_opened(fact: facts.ThreadOpened, db: Connection, seq: int, at: float) -> None:
-    db.execute("insert into threads (id, rule, source, subject) values (?, ?, ?, ?)", fact)
+@folds_in_bulk
+def _threads_opened(batch: dict[int, facts.ThreadOpened], db: Connection, at: float) -> None:
+    db.executemany("insert into threads (id, rule, source, subject) values (?, ?, ?, ?)", batch.values())
 
 
-@folds
-def _event_received(fact: facts.EventReceived, db: Connection, seq: int, at: float) -> None:
-    event, (source, depth, chain, run) = fact.event, fact.origin
-    db.execute(
+@folds_in_bulk
+def _events_received(batch: dict[int, facts.EventReceived], db: Connection, at: float) -> None:
+    db.executemany(
         "insert into events values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (fact.id, seq, source, event.id, event.type, event.subject, depth, chain, run),
+        [
+            (number, seq, source, event.id, event.type, event.subject, depth, chain, run)
+            for seq, (number, (source, depth, chain, run), event, _, _) in batch.items()
+        ],
     )
-    _queue(db, fact.id, fact.threads, seq)
-    if fact.standing and fact.standing.screened:
-        state = "unverified" if fact.standing.trusted is None else "untrusted"
-        db.execute("insert into screened values (?, ?, ?, ?)", (fact.id, fact.standing.actor, state, at))
+    _queue(db, [(thread, fact.id, seq) for seq, fact in batch.items() for thread in fact.threads])
+    for fact in batch.values():
+        if fact.standing and fact.standing.screened:
+            state = "unverified" if fact.standing.trusted is None else "untrusted"
+            db.execute("insert into screened values (?, ?, ?, ?)", (fact.id, fact.standing.actor, state, at))
 
 
 @folds
 def _event_admitted(fact: facts.EventAdmitted, db: Connection, seq: int, at: float) -> None:
     db.execute("delete from screened where event = ?", (fact.id,))
-    _queue(db, fact.id, fact.threads, seq)
+    _queue(db, [(thread, fact.id, seq) for thread in fact.threads])
 
 
 @folds
@@ -45,12 +48,13 @@ def _route_added(fact: facts.RouteAdded, db: Connection, seq: int, at: float) ->
     db.execute("insert or ignore into leads values (?, ?, ?)", fact)
 
 
-def _queue(db: Connection, event: int, threads: tuple[int, ...], seq: int) -> None:
-    for thread in threads:
-        db.execute("insert into queue values (?, ?)", (thread, event))
-        db.execute(
-            "update threads set waiting = waiting + 1, since = coalesce(since, ?) where id = ?", (seq, thread)
-        )
+def _queue(db: Connection, arrivals: list[tuple[int, int, int]]) -> None:
+    """Each is a thread, an event, and the place in the log from which it waits."""
+    db.executemany("insert into queue values (?, ?)", [arrival[:2] for arrival in arrivals])
+    # A thread that already waits is left alone, and so are the pages of its indexes.
+    db.executemany(
+        "update threads set waiting = 1, since = coalesce(since, ?3) where id = ?1 and not waiting", arrivals
+    )
 
 
 @folds
@@ -60,13 +64,11 @@ def _events_dropped(fact: facts.EventsDropped, db: Connection, seq: int, at: flo
 
 def _take(db: Connection, thread: int, events: tuple[int, ...], seq: int) -> None:
     """A thread that still has events goes to the back of its rule's queue."""
-    taken = db.executemany(
-        "delete from queue where thread = ? and event = ?", [(thread, event) for event in events]
-    ).rowcount
+    db.executemany("delete from queue where thread = ? and event = ?", [(thread, event) for event in events])
+    left = db.execute("select 1 from queue where thread = ? limit 1", (thread,)).fetchone()
     db.execute(
-        "update threads set waiting = waiting - ?1, since = iif(waiting > ?1 or followup not null, ?2, null)"
-        " where id = ?3",
-        (taken, seq, thread),
+        "update threads set waiting = ?1, since = iif(?1 or followup not null, ?2, null) where id = ?3",
+        (bool(left), seq, thread),
     )
 
 

@@ -15,7 +15,7 @@ def check_state(model, log):
     expected = [
         (
             *(*route, thread.running, thread.asked_by, *(thread.owed or (None, None))[:2]),
-            *(len(thread.queue), ",".join(map(str, thread.queue)) or None),
+            *(bool(thread.queue), ",".join(map(str, thread.queue)) or None),
         )
         for route, thread in model.threads.items()
     ]
