@@ -1,4 +1,4 @@
-"""The one task that writes the log. Whatever is waiting goes into one transaction, and one fsync."""
+"""How tasks write the log. Whatever is waiting goes into one transaction, and one fsync."""
 
 import logging
 import math
@@ -58,14 +58,13 @@ class _Job(Generic[T]):
     def __init__(self, action: Callable[[Log], T]) -> None:
         self.action = action
         self.error: Exception | None = None
-        self.done = trio.Event()
+        self.done = False
 
 
 class Writer:
     def __init__(self, log: Log) -> None:
         self.log, self.bell = log, Bell()
         self._jobs: list[_Job[Any]] = []
-        self._arrived = Bell()
         self._trouble: tuple[float, str] | None = None
 
     @asynccontextmanager
@@ -76,10 +75,7 @@ class Writer:
         # Each action is a savepoint, whose journal would otherwise spill into a temporary file.
         self.log.execute("pragma temp_store = memory")
         try:
-            async with trio.open_nursery() as nursery:
-                nursery.start_soon(self._run)
-                yield
-                nursery.cancel_scope.cancel()
+            yield
         except BaseExceptionGroup as group:
             raise first_of(group) from None
         finally:
@@ -89,8 +85,14 @@ class Writer:
         """Run an action, and return once it is on disk. Raises `StorageTrouble` where it is not."""
         job = _Job(lambda log: action(log, *args, **kwargs))
         self._jobs.append(job)
-        self._arrived.ring()
-        await job.done.wait()
+        try:
+            # Other tasks add theirs during this turn, and the first to come back commits them all.
+            await trio.lowlevel.cancel_shielded_checkpoint()
+            await self._see_done(job)
+        finally:
+            if not job.done:
+                self._jobs.remove(job)
+        await trio.lowlevel.checkpoint_if_cancelled()
         if job.error:
             raise job.error
         return job.value
@@ -103,27 +105,22 @@ class Writer:
             except StorageTrouble:
                 await trio.sleep(_RETRY_SECONDS)
 
-    async def _run(self) -> None:
-        while True:
-            await (trio.lowlevel.checkpoint() if self._jobs else self._arrived.next.wait())
-            jobs, self._jobs = self._jobs, []
-            try:
-                await self._commit_when_free(jobs)
-            except (StorageTrouble, sqlite3.DatabaseError) as error:
-                self._fail(jobs, error)
-            for job in jobs:
-                job.done.set()
-
-    async def _commit_when_free(self, jobs: list[_Job[Any]]) -> None:
+    async def _see_done(self, job: _Job[Any]) -> None:
         deadline, pause = trio.current_time() + _LOCK_WAIT_SECONDS, 0.001
-        while True:
+        while not job.done:
             try:
-                return self._commit(jobs)
-            except Locked:
+                self._commit(self._jobs)
+            except Locked as error:
                 if trio.current_time() > deadline:
-                    raise
-            await trio.sleep(pause)
-            pause = min(2 * pause, 0.05)
+                    return self._fail([job], error)
+                await trio.sleep(pause)
+                pause = min(2 * pause, 0.05)
+                continue
+            except (StorageTrouble, sqlite3.DatabaseError) as error:
+                self._fail(self._jobs, error)
+            while self._jobs:
+                self._jobs.pop().done = True
+        return None
 
     def _commit(self, jobs: list[_Job[Any]]) -> None:
         log, changes = self.log, self.log.conn.total_changes

@@ -5,7 +5,7 @@ import pytest
 from autoloop_core.actions import intake, steering
 from autoloop_core.model.config import Limits
 from autoloop_core.model.errors import BadInput
-from tests.support.world import rule
+from tests.support.world import World, rule
 
 
 def test_source_and_id_deduplicate(world):
