@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from autoloop_core.decide.schedule import make, moment
+from autoloop_core.decide.schedule import make, moment, moment_after, next_after
 from autoloop_core.model.duration import seconds
 from autoloop_core.model.errors import BadInput
 
@@ -123,7 +123,20 @@ def test_a_present_out_of_range(now):
     assert make("@in 1h", "UTC", 0).start == 0
 
 
-@pytest.mark.parametrize("text", ["", "5", "m", "-5m", "5x", "1h30", "1e3s", "9" * 10_000 + "s"])
+@pytest.mark.parametrize(
+    "text", ["", "5", "m", "-5m", "5x", "1h30", "1e3s", "1 month", "5ms", "9" * 10_000 + "s"]
+)
 def test_not_a_duration(text):
     with pytest.raises(BadInput, match="is not a duration"):
         seconds(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "length"),
+    [("1 Hour", 3600), ("30min", 1800), ("2 days 3 hrs", 183600), ("1week 5 secs", 604805)],
+)
+def test_a_unit_may_be_spelt_out(text, length):
+    assert seconds(text) == length
+    assert (
+        moment_after(text, NOW, "UTC") == next_after(make(f"@every {text}", "UTC", NOW), NOW) == NOW + length
+    )

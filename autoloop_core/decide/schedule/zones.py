@@ -45,7 +45,7 @@ def moment_after(text: str, now: float, zone: str) -> float:
         unicodedata.normalize("NFKC", text).strip().lower().removeprefix("@in").removeprefix("@at").strip()
     )
     try:
-        found = now + seconds(written) if written[-1:] in UNITS else moment(written, zone)
+        found = now + seconds(written) if "a" <= written[-1:] < "z" else moment(written, zone)
     except BadInput:
         raise BadInput(f"{text[:40]!r} is not a time; write it like 2h30m or 2027-03-12T09:00") from None
     if not now < found < END_OF_TIME:
