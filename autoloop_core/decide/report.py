@@ -88,12 +88,18 @@ def _of_round(report: Report, fields: dict[str, Any]) -> Report:
     if not isinstance(finished, bool):
         raise BadInput("`finished` must be true or false")
     return report._replace(
-        alert=_text(fields.get("alert", ""), "alert", MAX_LINE) or None,
+        alert=_alert(fields.get("alert") or ""),
         helpers=tuple(filter(None, (_written(task, MAX_SAID) for task in tasks))),
         wake=seconds(_text(fields["wake"], "wake", MAX_LINE)) if "wake" in fields else None,
         finished=finished,
         notes=None if notes is None else _written(notes, MAX_NOTES),
     )
+
+
+def _alert(given: Any) -> str | None:
+    """A null that a model has spelt as a word would be a false alarm."""
+    key = _text(given, "alert", MAX_LINE)
+    return None if key.lower() in ("", "null", "none") else key
 
 
 def _written(given: Any, most: int) -> str:

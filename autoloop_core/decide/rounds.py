@@ -41,6 +41,8 @@ def after_report(scene: Scene, job: Job, report: Report) -> Decisions:
 def _alert(scene: Scene, job: Job, report: Report) -> str | None:
     """Only a round that went well can find that nothing is wrong. Other runs leave the alert as it is."""
     looked = _went_well(report) and (report.monitors or scene.run.spec.answer is None)
+    if report.alert and report.alert.casefold() == (job.memory.alert or "").casefold():
+        return job.memory.alert
     return report.alert or (None if looked else job.memory.alert)
 
 

@@ -49,6 +49,7 @@ def test_a_monitor_tells_when_it_breaks_and_when_it_recovers():
 
 def test_a_monitor_is_quiet_in_between_unless_it_tells_always():
     assert after(job(tell="signal"), UP) == after(ALERTED, DOWN) == []
+    assert after(ALERTED, DOWN._replace(alert="Down")) == []
     assert told(ALERTED, DOWN, tell="always") == ["done"]
     assert told(job(), DOWN, tell="never") == []
 

@@ -23,6 +23,7 @@ def test_a_loops_keys_are_read_for_a_loop_alone():
 
 def test_an_empty_alert_still_marks_a_monitor():
     assert read(alert=None) == read(alert=" ") == Report("done", monitors=True)
+    assert read(alert="None") == read(alert="null") == read(alert=False) == read(alert=None)
 
 
 def test_notes_and_tasks_of_any_shape_are_kept_as_readable_json():
