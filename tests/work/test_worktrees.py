@@ -84,6 +84,12 @@ async def test_setup_runs_once_and_what_it_leaves_is_no_work(opened, repo):
     assert git(tree.git.store, "show", "--format=", "--name-only", await tree.commit("Add", "")) == "new.txt"
 
 
+async def test_a_branch_with_no_commit_yet_is_named(opened, repo):
+    git(repo, "checkout", "--orphan", "unborn")
+    with pytest.raises(BadInput, match="no commit to start from; make one, or set worktree = false"):
+        await opened()
+
+
 @pytest.mark.posix
 async def test_a_failed_setup_is_named_and_runs_again(opened):
     with pytest.raises(BadInput, match="`setup` exited with 3: no luck"):

@@ -58,6 +58,8 @@ class Git(NamedTuple):
         options = [argument for argument in arguments if argument.startswith("--")]
         refs = [argument for argument in arguments if argument not in options]
         code, out, err = await self._run((command, *options, "--", checkout.url, *refs), settings, "", {})
+        if code and "couldn't find remote ref HEAD" in err:
+            raise BadInput("the repository has no commit to start from; make one, or set worktree = false")
         if code:
             for_good = not checkout.token or any(sign in err for sign in _FOR_GOOD)
             raise (BadInput if for_good else Unavailable)(f"git {command} failed: {one_line(err, 300)}")
