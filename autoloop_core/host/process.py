@@ -75,12 +75,14 @@ async def _feed(stream: trio.abc.SendStream, data: Input) -> None:
 
 
 async def _pump(process: trio.Process, stream: trio.abc.ReceiveStream, sink: Sink) -> None:
-    pending, chunk = bytearray(), None
+    pending, chunk, silences = bytearray(), None, 0
     while chunk != b"":
         # A process outside the guard's reach may hold the pipe open, so silence after the exit is the end.
-        chunk = b"" if process.returncode is not None else None
+        # It takes two, since a daemon that is held up for a second meets the deadline before it has read.
+        silences += process.returncode is not None
+        chunk = b"" if silences > 1 else None
         with trio.move_on_after(1):
-            chunk = bytes(await stream.receive_some())
+            chunk, silences = bytes(await stream.receive_some()), 0
         lines, newline, rest = (chunk or b"").rpartition(b"\n")
         if newline or chunk == b"" or len(pending) > LONGEST_LINE:
             await sink(bytes(pending) + lines + newline)

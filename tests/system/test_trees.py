@@ -2,12 +2,14 @@
 
 import os
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 import trio
+import trio.testing
 
 from autoloop_core.host import environment
-from autoloop_core.host.process import run_guarded
+from autoloop_core.host.process import _pump, run_guarded
 from autoloop_core.system import guard, spawn
 from tests.support.home import is_alive, wait_for
 from tests.support.systems import PYTHON
@@ -75,3 +77,21 @@ def test_a_short_run_gives_its_output_and_a_slow_one_is_ended():
         spawn.run([*PYTHON, "import time; time.sleep(3000)"], timeout=1)
     with pytest.raises(FileNotFoundError):
         spawn.run(["no-such-program"])
+
+
+async def test_output_is_not_lost_when_the_daemon_is_held_up_after_the_exit(autojump_clock):
+    sending, stream = trio.testing.memory_stream_one_way_pair()
+    await sending.send_all(b"the report\n")
+    stalls, kept = [5], []
+
+    async def receive_some():
+        autojump_clock.jump(stalls.pop() if stalls else 0)
+        await trio.lowlevel.checkpoint()
+        return await stream.receive_some()
+
+    async def keep(lines):
+        kept.append(lines)
+
+    # The pipe stays open, as when a stray process holds it.
+    await _pump(SimpleNamespace(returncode=0), SimpleNamespace(receive_some=receive_some), keep)
+    assert b"".join(kept) == b"the report\n"
