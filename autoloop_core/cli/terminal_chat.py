@@ -43,6 +43,7 @@ class _Terminal:
                 # A script's next line may depend on the reply, and a person can go on typing.
                 if not self._interactive:
                     await self._chat.wait_for_replies()
+            await self._chat.finish()
             nursery.cancel_scope.cancel()
 
     async def _read(self) -> bytes:

@@ -67,6 +67,11 @@ class LocalChat(Notifier):
         self._replying.clear()
         wake(self._services.home)
 
+    async def finish(self) -> None:
+        """A message that is shown and not yet recorded would be sent again."""
+        async with self._delivering:
+            pass
+
     async def _deliver(self) -> None:
         async with self._delivering:
             await self._courier.deliver()

@@ -2,7 +2,13 @@ import json
 from contextlib import closing
 
 import pytest
+import trio
 
+from autoloop_core.actions import delivering
+from autoloop_core.cli import terminal_chat
+from autoloop_core.model.chat import TERMINAL, chat_of
+from autoloop_core.store import outbox
+from autoloop_core.store.log import Log
 from tests.chat.story import LOOPS, script, tell_the_story
 from tests.support.home import is_alive, wait_for
 from tests.support.plugins import provide
@@ -27,11 +33,14 @@ def test_results_go_to_notify_while_the_chat_is_closed_and_come_back_when_it_ope
     script(home, report={"outcome": "done", "summary": "All is well."})
     home.start()
     with closing(Terminal(home)) as terminal:
-        terminal.say("/loop every day at 9am check staging\nnow")
+        terminal.say("/loop every 3 days check staging\nnow")
         terminal.expect("All is well")
         wait_for(lambda: len(home.view("cards")) == 1)
         terminal.say("/loops")
         terminal.expect("j1")
+        # What is shown and not yet recorded would go to `notify` too.
+        with Log(home.path / "autoloop.db") as log:
+            wait_for(lambda: not outbox.chats(log))
         terminal.process.kill()
     home.run("job", "reschedule", "j1", "now")
     wait_for(lambda: sent.exists() and sent.read_text() == "c3")
@@ -104,3 +113,21 @@ def test_broken_requests_cost_an_error_each_and_not_the_server(home):
     replies = list(map(json.loads, home.run("acp", stdin="\n".join(requests)).stdout.splitlines()))
     codes = [reply.get("error", {}).get("code") for reply in replies]
     assert codes == [-32700, -32700, -32600, -32601, -32602, -32602, None]
+
+
+async def test_what_the_terminal_shows_as_its_input_ends_is_recorded(talk, monkeypatch, autojump_clock):
+    shown = trio.Event()
+
+    async def show_slowly(self, message):
+        shown.set()
+        await trio.sleep(1)
+
+    async def read_line():
+        await talk.services.writer.do(delivering.say, chat_of(TERMINAL, "1"), "All is well.")
+        await shown.wait()
+        return b""
+
+    monkeypatch.setattr(terminal_chat._Terminal, "_show", show_slowly)
+    monkeypatch.setattr(terminal_chat, "read_line", read_line)
+    await terminal_chat.serve(talk.services)
+    assert outbox.chats(talk.log) == []
