@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import socket
 import statistics
 import subprocess
 import time
@@ -20,6 +19,7 @@ from autoloop_core.store import configs
 from autoloop_core.store.log import Log
 from autoloop_core.system.home import Home
 from autoloop_core.system.wake import daemon_is_running, wake
+from tests.support.ports import free_port
 
 from .programs import AUTOLOOP, emptied
 
@@ -98,11 +98,6 @@ def milliseconds(argv, env, typed=b""):
     began = time.perf_counter()
     subprocess.run(argv, input=typed, env=env, cwd=env["HOME"], stdout=subprocess.DEVNULL, check=True)
     return 1000 * (time.perf_counter() - began)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
 
 
 @contextmanager

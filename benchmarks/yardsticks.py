@@ -5,8 +5,10 @@ import subprocess
 from functools import partial
 from pathlib import Path
 
+from tests.support.ports import free_port
+
 from .programs import ENVIRONMENTS, PYTHON, emptied
-from .rig import TOKEN, answers, free_port, milliseconds, serving
+from .rig import TOKEN, answers, milliseconds, serving
 
 SCRIPTS = Path(__file__).with_name("scripts")
 

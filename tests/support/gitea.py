@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from base64 import b64encode
@@ -13,6 +12,8 @@ from uuid import uuid4
 
 import httpx
 import pytest
+
+from tests.support.ports import free_port
 
 from .fake_forge import SECRET
 from .home import wait_for
@@ -33,11 +34,13 @@ OFFLINE_MODE = true
 DB_TYPE = sqlite3
 PATH = {root}/gitea.db
 SQLITE_JOURNAL_MODE = WAL
+SQLITE_TIMEOUT = 60000
 [security]
 INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2_v1
 [webhook]
 ALLOWED_HOST_LIST = loopback
+DELIVER_TIMEOUT = 60
 [cron.update_checker]
 ENABLED = false
 [actions]
@@ -54,8 +57,7 @@ class Gitea:
         user = "nobody" if os.geteuid() == 0 else None
         if user:
             shutil.chown(self.root, user)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+        port = free_port()
         self.url, self.tokens = f"http://127.0.0.1:{port}", {}
         settings = self.root / "app.ini"
         settings.write_text(_SETTINGS.format(user=user or self.root.owner(), root=self.root, port=port))

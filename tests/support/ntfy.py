@@ -2,13 +2,14 @@
 
 import json
 import os
-import socket
 import subprocess
 from contextlib import suppress
 from pathlib import Path
 
 import httpx
 import pytest
+
+from tests.support.ports import free_port
 
 from .home import wait_for
 
@@ -20,8 +21,7 @@ class Ntfy:
     def __init__(self, folder, **settings):
         if not (PREFIX / "bin/ntfy").exists():
             pytest.skip(f"ntfy is not in {PREFIX}; run .ci/install-ntfy")
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            address = f"127.0.0.1:{free.getsockname()[1]}"
+        address = f"127.0.0.1:{free_port()}"
         self.url, self.file, self.process = f"http://{address}", folder / "server.yml", None
         usual = {
             "listen-http": address,
