@@ -1,5 +1,6 @@
 """Loops and plans as plain data, and each loop as a Markdown file."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from ..model.ids import run_id
 from ..model.loop import SHELVED, Job, Loop
 from ..store import configs, loops, runs
 from ..store.log import Log
+from ..system.files import move
 from ..system.home import Home
 from ..text.loops import cadence, markdown, over_limit
 from . import rules
@@ -133,5 +135,11 @@ def write_findings(log: Log, home: Home, name: str) -> None:
 
 
 def _write(path: Path, text: str) -> None:
+    """In one step, since a person, an agent or another writer may be at the file."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, "utf-8", "replace")
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_text(text, "utf-8", "replace")
+        move(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)

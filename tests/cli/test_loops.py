@@ -5,8 +5,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from autoloop_core.actions import job_views, jobs
+from autoloop_core.system.home import Home
 from tests.support.home import AUTOLOOP, is_alive, wait_for
 from tests.support.plugins import provide
+from tests.support.ports import free_port
 
 FULL = '[loops]\npermissions = "full"\nmin_interval = "1s"\n'
 NOW = ("--now", "2027-03-10T10:00")
@@ -125,7 +128,8 @@ def test_the_agent_plans_the_rest_and_is_not_trusted(home, reply, code, said):
     script(home, say=reply)
     assert said in home.run("loop", "prune @now and then", code=code).stderr
     assert '"prune \\u0040now and then"' in home.call("r1")["prompt"]
-    assert (home.json("job", "list"), home.json("cards"), home.json("spend")["today"]["runs"]) == ([], [], 1)
+    assert (home.json("job", "list"), home.json("cards")) == ([], [])
+    assert [day["runs"] for day in home.json("spend")["days"]] == [1]
 
 
 def test_a_planner_that_returns_nonsense_gives_way_to_the_next(home):
@@ -181,14 +185,15 @@ def checked(home, result):
 
 def test_a_command_check_hands_its_output_on_as_data(home):
     mail = home.root / "mail"
-    code = f"import os; print(open({str(mail)!r}).read(), end=''); open({str(mail)!r}, 'w')"
+    # It empties only a file that it has read something from, or it could wipe the mail unseen.
+    code = f"print(text := open({str(mail)!r}).read(), end=''); text and open({str(mail)!r}, 'w')"
     scheduled(home, json.dumps([sys.executable, "-c", code]))
     checked(home, "could not check")
     assert "No such file" in home.card("notice")["text"]
     mail.touch()
     checked(home, "nothing new")
     assert home.view("runs") == home.view("cards") == []
-    wait_for(lambda: home.view("runs") or mail.write_text("CANARY") is None)
+    mail.write_text("CANARY")
     call = home.call("r1")
     assert call["input"]["events"][0]["data"]["check"] == {"output": "CANARY"}
     assert "CANARY" not in call["prompt"]
@@ -208,7 +213,7 @@ def page():
         def log_message(self, *_):
             pass
 
-    with HTTPServer(("127.0.0.1", 0), Page) as server:
+    with HTTPServer(("127.0.0.1", free_port()), Page) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         Page.url, Page.server_ = f"http://127.0.0.1:{server.server_port}/", server
         yield Page
@@ -231,7 +236,7 @@ def test_a_changed_check_brings_the_new_page(home, page):
     checked(home, "nothing new")
     page.status = 500
     checked(home, "could not check")
-    page.status, page.body = 200, "two"
+    page.body, page.status = "two", 200
     assert home.call("r1")["input"]["events"][0]["data"]["check"]["text"] == "two"
 
 
@@ -288,3 +293,16 @@ def test_plans_and_loops_are_in_the_configured_language(home, language, yes, pla
     assert read in home.run("job", "read", "j1").stdout
     assert read in (home.path / "loops/active/j1.md").read_text("utf-8")
     assert [(job["kind"], job["state"]) for job in home.json("job", "list")] == [("fixed", "active")]
+
+
+@pytest.mark.posix
+def test_whoever_is_reading_a_loops_file_gets_one_whole_version(world, tmp_path):
+    home, name = Home.at(tmp_path), world.loop("@every 1h")
+    job_views.write_files(world.log, home, [name])
+    (file,) = (home.loops / "active").iterdir()
+    before = file.read_bytes()
+    with file.open("rb") as reader:
+        jobs.edit(world.log, name, "@every 2h", None, None)
+        job_views.write_files(world.log, home, [name])
+        assert reader.read() == before != file.read_bytes()
+    assert list(file.parent.iterdir()) == [file]
