@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from tests.support.home import TestHome
 from tests.support.world import World
@@ -12,6 +13,8 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the constants of the loaded modules, and so would depend on which tests ran before.
+providers._get_local_constants = lambda: providers._local_constants
 
 HOLDS_HERE = {
     "posix": sys.platform != "win32",
