@@ -45,7 +45,8 @@ def test_a_question_ends_the_tree(home):
 
 
 def test_the_timeout_ends_the_tree(home):
-    pids = grow(home, 'timeout = "3s"', sleep=300)
+    # The tree must have grown by then, on a busy machine too.
+    pids = grow(home, 'timeout = "10s"', sleep=300)
     (run,) = home.ended_runs(1)
     assert all_gone(pids)
     assert (run["outcome"], "timeout" in run["summary"]) == ("failed", True)

@@ -80,7 +80,8 @@ class Desk:
             unverified = [event for event in status["screened"] if event["state"] == "unverified"]
             return not (status["running"] or status["queued"] or status["undelivered"] or unverified)
 
-        wait_for(at_rest)
+        # After an outage the next try may be half a minute away.
+        wait_for(at_rest, 120)
         return self.home.view("runs")[::-1]
 
     def polls(self, count=2):

@@ -109,7 +109,7 @@ def test_a_dead_token_raises_one_card_and_events_wait_for_a_new_one(desk, forge,
     assert ([event["state"] for event in home.json("screened")], home.view("runs")) == (["unverified"], [])
     forge.token = good
     assert len(desk.settle()) == 1
-    wait_for(lambda: card["id"] not in [found["id"] for found in home.view("cards")])
+    wait_for(lambda: card["id"] not in [found["id"] for found in home.view("cards")], 120)
 
 
 def test_only_who_can_write_or_is_named_starts_a_run_and_others_can_be_admitted(desk, forge, home):

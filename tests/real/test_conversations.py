@@ -5,7 +5,7 @@ import json
 import psutil
 import pytest
 
-from tests.support.home import is_alive, wait_for
+from tests.support.home import is_alive, text_under, wait_for
 from tests.support.mock_model import INPUT_TOKENS, OUTPUT_TOKENS, Hang, Say
 from tests.support.real_agents import ASK, report
 from tests.support.real_others import ADAPTED, CLIS, EVERY, PATIENCE, on
@@ -56,9 +56,9 @@ def test_a_run_cut_off_by_the_daemon_s_death_is_taken_up(bench, home, agent, mod
     bench.run(ASK)
     model.script(agent.shell("echo halfway-$((6 * 7))"), Hang())
     home.run("answer", home.card()["id"], 1)
-    wait_for(lambda: len(model.requests) == 3)
+    wait_for(lambda: len(model.requests) == 3, PATIENCE)
     # A CLI writes its transcript in batches, and a kill loses the latest.
-    wait_for(lambda: any("halfway-42" in path.read_text() for path in agent.person.rglob("*.jsonl")))
+    wait_for(lambda: "halfway-42" in text_under(agent.person, "*.jsonl"), PATIENCE)
     processes = descendants(home)
     assert processes
     home.kill()
@@ -66,7 +66,7 @@ def test_a_run_cut_off_by_the_daemon_s_death_is_taken_up(bench, home, agent, mod
 
     model.script(report())
     home.start()
-    _, cut, last = home.ended_runs(3)
+    _, cut, last = bench.ended(3)
     assert (cut["outcome"], last["outcome"]) == ("interrupted", "done")
     assert "halfway-42" in model.sent()
     # Codex prints no count until a turn completes, so the cut-off run's one call is counted here.
@@ -87,10 +87,10 @@ def test_a_stop_during_a_command_leaves_no_process_and_no_litter(bench, home, ag
     assert {path.name for path in folder.iterdir()} - {".claude"} == {"begun"}
 
 
-def test_a_missing_report_is_repaired_in_the_same_conversation(bench, home, model):
+def test_a_missing_report_is_repaired_in_the_same_conversation(bench, model):
     bench.start()
     bench.post(Say("All of it went well, in prose."), report())
-    work, repair = home.ended_runs(2)
+    work, repair = bench.ended(2)
     assert (work["outcome"], repair["purpose"], repair["outcome"]) == ("unclear", "repair", "done")
     assert "All of it went well, in prose." in model.sent()
 

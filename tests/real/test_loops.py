@@ -4,9 +4,12 @@ import json
 
 import pytest
 
+from autoloop_core.actions import job_views
+from autoloop_core.store.log import Log
 from tests.support.home import wait_for
 from tests.support.mock_model import PAGE, Say
 from tests.support.real_agents import report
+from tests.support.real_others import PATIENCE
 
 
 @pytest.fixture
@@ -22,7 +25,8 @@ def served(home, agent):
 
 
 def ends_as(home, state):
-    wait_for(lambda: home.json("job", "read", "j1")["state"] == state, 90)
+    with Log(home.path / "autoloop.db") as log:
+        wait_for(lambda: job_views.reading(log, "j1", True)["state"] == state, PATIENCE)
     return [run["outcome"] for run in home.ended_runs(1)]
 
 
@@ -38,7 +42,7 @@ def test_a_fixed_loop_reaches_a_page_with_default_settings(home, agent, model):
         "-y",
         "--run-now",
     )
-    assert [run["outcome"] for run in home.ended_runs(1)] == ["nothing"]
+    assert [run["outcome"] for run in home.ended_runs(1, PATIENCE)] == ["nothing"]
     assert PAGE in model.sent() and chosen in model.sent()
 
 
@@ -78,5 +82,5 @@ def test_a_tracker_judges_its_helper_and_wakes_after_its_conversation_is_deleted
     findings = served.path / "loops/findings/j1"
     model.script(agent.shell(f'cat "$AUTOLOOP_INPUT" {findings}/*'), report("nothing"))
     served.run("job", "resume", "j1")
-    assert [run["outcome"] for run in served.ended_runs(5)[3:]] == ["lost", "nothing"]
+    assert [run["outcome"] for run in served.ended_runs(5, PATIENCE)[3:]] == ["lost", "nothing"]
     assert all(part in model.sent() for part in ("NOTES-1", "HELPER-FOUND", "JUDGED"))

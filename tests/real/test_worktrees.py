@@ -6,6 +6,7 @@ import trio
 from autoloop_core.work.worktree.tree import Worktree
 from tests.support.home import wait_for
 from tests.support.real_agents import report
+from tests.support.real_others import PATIENCE
 from tests.support.repos import commit, git
 
 TEST = "import unittest, app\nclass Test(unittest.TestCase):\n    def test(self): assert app.VALUE == 2\n"
@@ -37,7 +38,7 @@ def test_the_placeholders_of_a_sandbox_at_work_are_not_committed(bench, agent):
     bench.start(permissions="edit", workdir=str(agent.person / "code"))
     bench.post(agent.shell("echo 'VALUE = 2' > app.py; sleep 60"), report())
     folder = bench.home.path / "trees/work-1"
-    wait_for(lambda: (folder / "app.py").exists() and "2" in (folder / "app.py").read_text())
+    wait_for(lambda: (folder / "app.py").exists() and "2" in (folder / "app.py").read_text(), PATIENCE)
     assert set(folder.iterdir()) > {folder / ".git", folder / "app.py"}
     tree = Worktree.at(folder)
     tip = trio.run(tree.commit, "Mend", "")

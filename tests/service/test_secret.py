@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.home import HTTP, TOKEN, wait_for
+from tests.support.home import HTTP, TOKEN, text_under, wait_for
 from tests.support.keyring import Keyring
 from tests.support.plugins import install_in
 from tests.support.terminal import Terminal
@@ -133,6 +133,5 @@ def test_no_command_writes_a_secret_back(machine):
     ):
         said.append(machine.run(*command, code=None))
     assert (machine.path / "config.toml").read_bytes() == before
-    written = [path.read_bytes().decode("latin-1") for path in machine.user.rglob("*") if path.is_file()]
-    written += [(machine.root / "copy.db").read_bytes().decode("latin-1")]
+    written = [text_under(machine.user), (machine.root / "copy.db").read_bytes().decode("latin-1")]
     assert CANARY not in "".join([*written, *(done.stdout + done.stderr for done in said)])

@@ -39,7 +39,7 @@ class Dunst:
         self.env |= {"DBUS_SESSION_BUS_ADDRESS": self.address, "XDG_RUNTIME_DIR": str(self.root)}
 
     def open(self):
-        self._spawn("dbus-daemon", "--nofork", f"--config-file={self.root}/bus.conf")
+        self._spawn("dbus-daemon", "--nofork", "--print-address", f"--config-file={self.root}/bus.conf")
         # The screen is kept in the file Xvfb_screen0, which `xwud -in` shows.
         display = (
             "-displayfd",
@@ -54,7 +54,8 @@ class Dunst:
         )
         self._spawn("Xvfb", *display, "-screen", "0", "640x420x24")
         self.env["DISPLAY"] = ":" + wait_for(lambda: (self.root / "Xvfb.out").read_text().strip(), 120)
-        wait_for((self.root / "bus").exists, 120)
+        # The socket is there a moment before the bus listens on it.
+        wait_for((self.root / "dbus-daemon.out").read_text, 120)
 
     def start(self):
         self.server = self._spawn("dunst", "-config", self.root / "dunstrc")

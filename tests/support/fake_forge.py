@@ -185,10 +185,13 @@ class FakeForge(ThreadingHTTPServer):
         return sha
 
     def _follow_branch(self, pull, by):
-        before, pull.sha = pull.sha, git(self.bare, "rev-parse", pull.branch)
-        if before != pull.sha:
+        # A poll must not learn of a commit that cannot be fetched yet.
+        with self.lock:
+            before, pull.sha = pull.sha, git(self.bare, "rev-parse", pull.branch)
+            if before == pull.sha:
+                return
             git(self.bare, "update-ref", self.head_ref.format(pull.number), pull.sha)
-            self.happen(pull, "pushed", by, before=before)
+        self.happen(pull, "pushed", by, before=before)
 
     def label(self, item, name="agent", by="writer"):
         item.labels = [*(other for other in item.labels if other != name), name]

@@ -1,5 +1,6 @@
 """A home on disk, driven as a person would: through the command, the daemon and HTTP."""
 
+import fnmatch
 import http.client
 import json
 import os
@@ -7,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -41,6 +43,16 @@ def is_alive(pid):
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def text_under(folder, pattern="*"):
+    """Of the files in a tree where a program is at work, so that any may go or end within a character."""
+    texts = []
+    for parent, _, names in os.walk(folder):
+        for path in (Path(parent, name) for name in fnmatch.filter(names, pattern)):
+            with suppress(FileNotFoundError):
+                texts.append(path.read_bytes().decode("latin-1") if path.is_file() else "")
+    return "".join(texts)
 
 
 class TestHome:
@@ -106,7 +118,7 @@ class TestHome:
             self.daemon = subprocess.Popen(
                 [*prefix, *AUTOLOOP, "serve"], env=self.env, cwd=self.root, stdout=output, stderr=output
             )
-        wait_for(lambda: self.daemon.poll() is not None or self.view("status")["daemon"]["running"])
+        wait_for(lambda: self.daemon.poll() is not None or self.view("status")["daemon"]["running"], 120)
         assert self.daemon.poll() is None, self.daemon_output()
 
     def stop(self, how=signal.SIGTERM):
@@ -187,4 +199,4 @@ class TestHome:
 
     def stored_text(self):
         """Everything under the home, for looking for what must not be there."""
-        return "".join(path.read_bytes().decode("latin-1") for path in self.path.rglob("*") if path.is_file())
+        return text_under(self.path)

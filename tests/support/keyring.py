@@ -25,9 +25,17 @@ class Keyring:
         self.variables = {"DBUS_SESSION_BUS_ADDRESS": (address := f"unix:path={folder}/bus")}
         self._env = {"HOME": str(folder), "XDG_RUNTIME_DIR": str(folder), **self.variables}
         (folder / "bus.conf").write_text(BUS.format(address=address))
-        argv = [shutil.which("dbus-daemon"), "--nofork", f"--config-file={folder}/bus.conf"]
-        self._bus, self._daemon = subprocess.Popen(argv, env=self._env, **QUIET), None
-        wait_for((folder / "bus").exists)
+        argv = [
+            shutil.which("dbus-daemon"),
+            "--nofork",
+            "--print-address",
+            f"--config-file={folder}/bus.conf",
+        ]
+        with (printed := folder / "address").open("w") as output:
+            self._bus = subprocess.Popen(argv, env=self._env, stdout=output, stderr=subprocess.DEVNULL)
+        self._daemon = None
+        # The socket is there a moment before the bus listens on it.
+        wait_for(printed.read_text)
 
     def start(self, unlocked=True):
         self.stop()

@@ -4,7 +4,10 @@ import json
 import os
 import shlex
 import sys
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from . import fake_managers
 from .home import TestHome, wait_for
@@ -58,6 +61,7 @@ class Machine(TestHome):
 
     def close(self):
         for process in self.processes():
-            process.terminate()
+            with suppress(psutil.NoSuchProcess):
+                process.terminate()
         wait_for(lambda: not self.processes())
         super().close()
