@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..system.home import Home
-from .output import say, working
+from .output import Json, show, working
 from .session import for_the_person
 
 
@@ -17,17 +17,21 @@ def serve(
     service: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="As the service does: for this home, into its log.")
     ] = None,
+    as_json: Json = False,
 ) -> None:
     """Run the daemon in the foreground."""
     import gc
     import logging
     import os
+    import sys
 
     from ..system.service import files, logs
 
     if detach:
-        return say(serve_detached(Home.find()))
-    handler = logs.take_over(service) if service else logging.StreamHandler()
+        return show(as_json, {"running": True}, serve_detached(Home.find()))
+    handler = logs.take_over(service) if service else logging.StreamHandler(sys.stdout if as_json else None)
+    if as_json:
+        handler.setFormatter(logs.JsonLines())
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S", handlers=[handler])
     logging.getLogger("autoloop").setLevel(logging.INFO)
     os.environ.update(files.added_variables(service) if service else {})

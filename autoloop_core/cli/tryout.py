@@ -4,9 +4,9 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,7 +14,7 @@ from ..model.errors import AutoloopError
 from ..system.home import Home
 from .cards import ask_until_answered, print_card
 from .history import print_why
-from .output import say
+from .output import Json, say, show
 from .session import Session, session
 
 if TYPE_CHECKING:
@@ -27,8 +27,15 @@ MOST_QUESTIONS = 3
 
 def try_(
     agent: Annotated[str, typer.Option(help="The demo is scripted, and needs no account.")] = "demo",
+    as_json: Json = False,
 ) -> None:
     """See the whole cycle, in a temporary home. The answer is read from stdin."""
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        view = _cycle(agent)
+    show(as_json, view, "\nThat home was temporary, and is gone. `autoloop init` makes your own.")
+
+
+def _cycle(agent: str) -> dict[str, Any]:
     from tempfile import TemporaryDirectory
 
     from ..actions import explaining, intake
@@ -53,7 +60,7 @@ def try_(
             print_why(view)
     if view["runs"][-1]["outcome"] != "done":
         raise AutoloopError(f"the try did not finish: {card.title}")
-    say("\nThat home was temporary, and is gone. `autoloop init` makes your own.")
+    return view
 
 
 @contextmanager

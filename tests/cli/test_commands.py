@@ -7,6 +7,7 @@ import pytest
 
 from autoloop_core.actions import health
 from autoloop_core.store.log import Log
+from tests.support.home import AUTOLOOP
 from tests.support.world import ASK
 
 HOSTILE = {"title": "Go?\x1b]0;title\x07\x1b[2J", "text": "[red]x[/red]\r", "options": ["a\n  2. b", "c"]}
@@ -29,6 +30,20 @@ def test_try_shows_the_whole_cycle_and_leaves_nothing(home, typed, answer):
     assert "Agent processes alive while the question is open: 0" in shown
     assert f'resumed with your answer: "{answer}"' in shown and "scripted" in shown
     assert list(home.path.iterdir()) == []
+
+
+def test_try_and_serve_keep_stdout_for_json(home):
+    tried = home.run("try", "--json", stdin="2\n")
+    assert [run["outcome"] for run in json.loads(tried.stdout)["runs"]] == ["ask", "done"]
+    assert "Wait until tomorrow" in tried.stderr
+    home.configure_stub()
+    argv = [*AUTOLOOP, "serve", "--json"]
+    with subprocess.Popen(argv, env=home.env, cwd=home.root, stdout=subprocess.PIPE) as daemon:
+        try:
+            line = json.loads(daemon.stdout.readline())
+        finally:
+            daemon.kill()
+    assert (line["level"], line["text"]) == ("info", f"serving {home.path}")
 
 
 def test_init_writes_a_config_that_works_and_never_overwrites(home):

@@ -1,10 +1,12 @@
 """The service's log, which rotates."""
 
 import io
+import json
 import logging
 import sys
 import time
 from collections.abc import Iterator
+from datetime import datetime
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -26,6 +28,12 @@ class _Lines(io.TextIOBase):
         if lines:
             logging.getLogger("autoloop").warning("%s", lines)
         return len(text)
+
+
+class JsonLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        at = datetime.fromtimestamp(record.created).astimezone().isoformat(timespec="seconds")
+        return json.dumps({"at": at, "level": record.levelname.lower(), "text": super().format(record)})
 
 
 def take_over(data: Path) -> logging.Handler:
