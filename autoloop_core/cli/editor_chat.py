@@ -76,6 +76,8 @@ class _Server:
         with trio.move_on_after(1):
             while self._turns:
                 await trio.sleep(0.05)
+        for chat in list(self._chats.values()):
+            await chat.finish()
 
     async def _respond(self, number: Any, method: Any, params: Json) -> None:
         try:
