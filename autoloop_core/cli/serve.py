@@ -41,7 +41,9 @@ def serve(
     from ..daemon import serve as daemon
 
     home = Home.find()
-    return daemon.serve(Home.at(service) if service and service.resolve() != home.data else home)
+    return daemon.serve(
+        Home.at(service) if service and service.resolve() != home.data else home, bool(service)
+    )
 
 
 def serve_detached(home: Home) -> str:

@@ -14,7 +14,7 @@ from ..actions.keeping import open_log
 from ..host.config import reload
 from ..host.context import Services
 from ..host.plugins import Plugins
-from ..model.errors import StorageTrouble
+from ..model.errors import StorageTrouble, Unavailable
 from ..store import configs
 from ..store.log import Log
 from ..system.guard import GRACE_SECONDS
@@ -38,7 +38,7 @@ else:
 logger = logging.getLogger("autoloop")
 
 
-def serve(home: Home) -> None:
+def serve(home: Home, unattended: bool) -> None:
     with open_log(home) as log, sole_owner(home):
         plugins = Plugins()
         if change := reload.pending_change(home, log, reload.read(home), plugins):
@@ -47,7 +47,14 @@ def serve(home: Home) -> None:
         _recover(home, log)
         services = Services.of(home, log, plugins)
         listener = Listener(services)
-        listener.bind(configs.current(log).http)
+        try:
+            listener.bind(configs.current(log).http)
+        except Unavailable as error:
+            if not unattended:
+                raise
+            # At a login nobody reads this, so the rest goes on. The supervisor tries again, with a notice.
+            # In this form, it still fails a command that is waiting for the start.
+            logger.error("autoloop: %s", error)
         gc.freeze()
         gc.enable()
         trio.run(_run, services, listener, clock=prepare())

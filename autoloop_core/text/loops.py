@@ -36,7 +36,9 @@ def loop_title(view: View, language: str) -> str:
 
 
 def over_limit(limit: str, need: float, cap: float, language: str) -> str:
-    return wording(language).LOOPS["over_limit"].format(limit=limit, need=f"{need:.0f}", cap=f"{cap:g}")
+    unit = "$" if limit.startswith("usd") else ""
+    says = wording(language).LOOPS["over_limit"]
+    return says.format(limit=limit, need=f"{unit}{need:.0f}", cap=f"{unit}{cap:g}")
 
 
 def plan_rows(view: View, language: str) -> Rows:

@@ -86,6 +86,18 @@ def test_install_fails_with_the_cause_where_the_daemon_cannot_start(machine):
     assert machine.json("service", "start")["running"]
 
 
+def test_at_a_login_a_taken_port_stops_only_the_listener(machine):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        machine.configure_stub(tables=f"[http]\nport = {taken.getsockname()[1]}")
+        assert "cannot listen" in machine.run("serve", "--detach", code=1).stderr
+        assert not machine.view("status")["daemon"]["running"]
+        machine.start(arguments=("--service", machine.path))
+        assert "cannot listen" in machine.card("notice")["text"]
+        machine.emit()
+        machine.ended_runs(1)
+        assert not machine.view("status")["daemon"]["listening"]
+
+
 @EVERY_SYSTEM
 def test_without_a_manager_nothing_is_written_and_the_fallback_is_named(machine):
     machine.set(absent=True)

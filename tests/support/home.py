@@ -113,10 +113,14 @@ class TestHome:
     def emit(self, kind="job", *arguments, **data):
         return self.json("emit", kind, *arguments, "--data", json.dumps(data))["events"][0]
 
-    def start(self, prefix=()):
+    def start(self, prefix=(), arguments=()):
         with (self.root / "daemon.log").open("ab") as output:
             self.daemon = subprocess.Popen(
-                [*prefix, *AUTOLOOP, "serve"], env=self.env, cwd=self.root, stdout=output, stderr=output
+                [*prefix, *AUTOLOOP, "serve", *arguments],
+                env=self.env,
+                cwd=self.root,
+                stdout=output,
+                stderr=output,
             )
         wait_for(lambda: self.daemon.poll() is not None or self.view("status")["daemon"]["running"], 120)
         assert self.daemon.poll() is None, self.daemon_output()

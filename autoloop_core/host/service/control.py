@@ -107,7 +107,12 @@ def detach(home: Home) -> None:
         service, tail = Service(home, {}), logs.Tail(home.data)
     argv, env = [service.python, *service.arguments], os.environ | home.variables
     child = spawn.start(argv, env=env, folder=Path(home.data.anchor), detached=True)
-    _await_answer(home, tail, child.poll)
+    try:
+        _await_answer(home, tail, child.poll)
+    except AutoloopError:
+        with suppress(AutoloopError):
+            _stop(home, None)
+        raise
 
 
 def _installed(home: Home) -> Manager:
@@ -132,7 +137,7 @@ def _start(manager: Manager) -> None:
     except AutoloopError:
         # Left alone, it would fail again every few seconds for ever.
         with suppress(AutoloopError):
-            manager.stop()
+            _stop(home, manager)
         raise
 
 
@@ -146,11 +151,11 @@ def _await_answer(home: Home, tail: logs.Tail, insist: Callable[[], object]) -> 
 
 
 def _has_started(home: Home, tail: logs.Tail) -> bool:
-    lines = tail.news()
-    if any(line[19:].startswith(_LAST_WORDS) for line in lines):
-        cause = lines[-1].partition(_LAST_WORDS[0])[2] or "it crashed; see `autoloop service logs`"
+    running = wake.daemon_is_running(home)
+    if last_words := [line for line in tail.news() if line[19:].startswith(_LAST_WORDS)]:
+        cause = last_words[-1].partition(_LAST_WORDS[0])[2] or "it crashed; see `autoloop service logs`"
         raise AutoloopError(f"the daemon could not start: {cause}")
-    return wake.daemon_is_running(home)
+    return running
 
 
 def _stop(home: Home, manager: Manager | None) -> None:
