@@ -1,5 +1,6 @@
 """Finding a rule by its name, whether the file or the person's words made it."""
 
+from contextlib import suppress
 from difflib import get_close_matches
 from unicodedata import normalize
 
@@ -23,6 +24,18 @@ def find(log: Log, config: Config, name: str) -> Rule | None:
         return rule_of(job.loop, config) if job and job.loop.mission else None
     except (BadInput, Damaged):
         return None
+
+
+def last_defined(log: Log, name: str) -> Rule | None:
+    """A rule that `find` no longer gives. What a loop may do is its profile's, whatever became of its agent."""
+    job = loops.get(log, name)
+    for config in configs.newest_first(log):
+        with suppress(BadInput):
+            if job and job.loop.mission:
+                return rule_of(job.loop._replace(agent=None), config)
+            if rule := config.rule(name):
+                return rule
+    return None
 
 
 def require_rule(log: Log, name: str) -> None:

@@ -81,12 +81,7 @@ class _Dispatcher:
         return False
 
     def _try(self, thread: Thread) -> _Step:
-        current = rules.find(self.log, self.config, thread.rule)
-        if current and thread.source == HELPER_SOURCE:
-            current = as_helper(current, thread.subject, self.config.loops.root)
-        if current and current.role == "talk":
-            current = talk_rule(self.config, thread.subject)
-        current = current and drafting.in_worktree(current, thread.id, self.config.loops.root)
+        current = self._rule_for(thread)
         # Most looks find the same rule still blocked, so that is asked before any event is read.
         if not thread.followup and not (current and self._has_room(current)):
             return "next rule"
@@ -112,6 +107,22 @@ class _Dispatcher:
         self.started.append(run)
         self.running.append(spec.rule)
         return "started"
+
+    def _rule_for(self, thread: Thread) -> Rule | None:
+        """One that is gone starts nothing new, and its last definition bounds the run that it owes."""
+        if rule := rules.find(self.log, self.config, thread.rule):
+            return self._fitted(rule, thread)
+        if thread.followup and (rule := rules.last_defined(self.log, thread.rule)):
+            before = runs.get(self.log, thread.followup.after).spec.rule
+            return drafting.narrowed(before, self._fitted(rule, thread))
+        return None
+
+    def _fitted(self, rule: Rule, thread: Thread) -> Rule:
+        if thread.source == HELPER_SOURCE:
+            rule = as_helper(rule, thread.subject, self.config.loops.root)
+        if rule.role == "talk":
+            rule = talk_rule(self.config, thread.subject)
+        return drafting.in_worktree(rule, thread.id, self.config.loops.root)
 
     def _has_room(self, rule: Rule) -> bool:
         agent_holds = holds.on(self.log, "agent", rule.agent.name)

@@ -1,5 +1,6 @@
 """The configuration in force."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -28,6 +29,13 @@ def loaded(log: Log) -> Config | None:
 
 def current(log: Log) -> Config:
     return loaded(log) or Config()
+
+
+def newest_first(log: Log) -> Iterator[Config]:
+    """Each one that has been in force."""
+    entries = map(log.entry, log.column("select fact from configs order by fact desc"))
+    # Past the cache, which must keep giving the current one as the same object.
+    return filter(None, map(_decoded.__wrapped__, entries))
 
 
 @lru_cache(maxsize=2)

@@ -27,6 +27,7 @@ HAS_WORK = "(waiting > 0 or followup is not null)"
 
 PROJECTIONS = {
     "config": """(one integer primary key, fact integer, digest text, error text)""",
+    "configs": """(fact integer primary key)""",
     "events": """(id integer primary key, fact integer, source text, key text, type text, subject text,
         depth integer, chain text, run integer)""",
     "threads": """(id integer primary key, rule text, source text, subject text, last_run integer,

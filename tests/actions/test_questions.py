@@ -2,10 +2,11 @@
 
 import pytest
 
-from autoloop_core.actions import dispatch
+from autoloop_core.actions import configuring, dispatch
 from autoloop_core.model.config import Access, Limits
 from autoloop_core.model.errors import BadInput
 from autoloop_core.model.result import Result, Usage
+from autoloop_core.store import configs
 from tests.support.world import ASK, DAY, agent, block, rule
 
 
@@ -128,6 +129,34 @@ def test_a_question_outlives_its_rule(world, asked):
     assert world.start().spec.rule == asked[0].spec.rule
 
 
+@pytest.mark.parametrize("asker", ["rule", "loop"])
+def test_the_last_definition_of_a_removed_rule_bounds_what_it_owes(world, asker):
+    def define(**fields):
+        one = rule("own", **fields)
+        world.configure(*[one] * (asker == "rule"), profiles=[one] * (asker == "loop"))
+
+    define(access=Access("edit", True, ("/a", "/b")), env={"A": "env:A", "B": "env:B"}, emits=("next",))
+    world.emit() if asker == "rule" else world.loop("@every 1d", profile="own", start_now=True)
+    card = world.ask(world.start())
+    define(access=Access("read", False, ("/b", "/c")), env={"B": "env:B"}, folder="/new")
+    world.configure()
+    world.configure(rule("other"))
+    world.answer(card, 1)
+    resumed = world.start().spec.rule
+    assert (resumed.access, resumed.env) == (Access("read", False, ("/b",)), {"B": "env:B"})
+    assert (resumed.emits, resumed.folder) == ((), "/work/own")
+
+
+def test_a_loop_that_has_lost_its_agent_is_still_bounded_by_its_profile(world):
+    world.loop("@every 1d", agent="second", start_now=True)
+    card, config = world.ask(world.start()), configs.current(world.log)
+    offline = config.loops._replace(profiles=(config.loops.profiles[0]._replace(access=Access()),))
+    configuring.adopt(world.log, "changed", config._replace(agents=config.agents[:1], loops=offline))
+    world.answer(card, 1)
+    resumed = world.start().spec.rule
+    assert (resumed.agent.name, resumed.access) == ("second", Access())
+
+
 def test_a_lost_conversation_gets_one_fresh_run_and_other_events_wait(world, asked):
     world.answer(asked[1], 2)
     resumed = world.start()
@@ -151,12 +180,12 @@ def test_the_agents_memo_comes_back_even_after_a_run_that_had_none(world):
     assert world.start().spec.conversation.memo == {"total": 5}
 
 
-def test_owed_runs_of_a_deleted_rule_each_keep_their_own_concurrency(world):
-    for subject, most in zip("abc", (3, 1, 3), strict=True):
+def test_owed_runs_of_a_deleted_rule_share_its_last_concurrency(world):
+    for subject, most in zip("abc", (3, 1, 2), strict=True):
         world.configure(rule(limits=Limits(concurrency=most)), concurrency=3)
         world.emit(subject=subject)
         world.ask(world.start())
     world.configure(concurrency=3)
     for card in world.questions():
         world.answer(card, 1)
-    assert [run.spec.subject for run in world.look()] == ["a", "c"]
+    assert [run.spec.subject for run in world.look()] == ["a", "b"]

@@ -10,6 +10,7 @@ from .registry import folds
 @folds
 def _config_loaded(fact: facts.ConfigLoaded, db: Connection, seq: int, at: float) -> None:
     db.execute("insert or replace into config values (1, ?, ?, null)", (seq, fact.digest))
+    db.execute("insert into configs values (?)", (seq,))
 
 
 @folds
