@@ -181,11 +181,11 @@ def test_the_agents_memo_comes_back_even_after_a_run_that_had_none(world):
 
 
 def test_owed_runs_of_a_deleted_rule_share_its_last_concurrency(world):
-    for subject, most in zip("abc", (3, 1, 2), strict=True):
+    for subject, most in zip("abc", (3, 3, 1), strict=True):
         world.configure(rule(limits=Limits(concurrency=most)), concurrency=3)
         world.emit(subject=subject)
         world.ask(world.start())
     world.configure(concurrency=3)
     for card in world.questions():
         world.answer(card, 1)
-    assert [run.spec.subject for run in world.look()] == ["a", "b"]
+    assert [run.spec.subject for run in world.look()] == ["a"]

@@ -58,6 +58,7 @@ def periods(now):
 class Model:
     def __init__(self):
         self.rules, self.limits = {}, None
+        self.defined = {}  # the last definition of each rule, removed ones too
         self.events, self.keys = {}, {}
         self.threads = {}  # by rule, source and subject, in the order of their ids
         self.runs, self.running = {}, {}

@@ -33,6 +33,7 @@ class Pair:
         self.world.configure(*rules, **limits)
         config = configs.current(self.log)
         self.model.rules, self.model.limits = {rule.name: rule for rule in config.rules}, config.limits
+        self.model.defined |= self.model.rules
 
     def submit(self, source, envelopes, parent=None):
         receipts = intake.submit(self.log, source, envelopes, parent and parent.id)

@@ -43,8 +43,6 @@ def _check_events(model, thread, spec):
     carried = before.events if owed else ()
     joins = not owed or owed.purpose == "answer"
     room = max(0, spec.rule.limits.events_per_run - len(carried)) if joins else 0
-    if thread.rule not in model.rules:
-        room = min(room, model.limits.events_per_run)
     assert spec.events, "a run has no events"
     assert spec.events == carried + tuple(thread.queue[:room]), "a run has the wrong events"
     assert spec.purpose == (owed.purpose if owed else "event")
@@ -66,8 +64,12 @@ def _continued(model, thread):
     return last.spec.rule if bound or thread.rule not in model.rules else None
 
 
+def _current(model, thread):
+    return (model.defined if thread.owed else model.rules).get(thread.rule)
+
+
 def _check_rule(model, thread, spec):
-    rule, before, current = spec.rule, _continued(model, thread), model.rules.get(thread.rule)
+    rule, before, current = spec.rule, _continued(model, thread), _current(model, thread)
     if before is None:
         assert rule == current, "new work does not follow the configuration"
         return
@@ -118,7 +120,7 @@ def _has_room(model, rule):
 
 
 def _next_rule(model, thread):
-    before, current = _continued(model, thread), model.rules.get(thread.rule)
+    before, current = _continued(model, thread), _current(model, thread)
     if not (before and current):
         return before or current
     return before._replace(
