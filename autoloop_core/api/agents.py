@@ -55,6 +55,9 @@ class Turn(Protocol):
     def inherited(self, *patterns: str) -> dict[str, str]:
         """The daemon's harmless variables (PATH, HOME, locale, proxy), and those that match a glob."""
 
+    def conceal(self, *files: Path) -> None:
+        """Mask the keys in files that the program reads by itself: JSON, TOML or .env. Any may be missing."""
+
     async def opened(self, handle: str) -> None:
         """Record the agent's own id for the conversation, as soon as it could be resumed."""
 

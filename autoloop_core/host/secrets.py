@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -23,6 +24,23 @@ _LONGEST = 64 << 10
 _FAILED_COMMAND = "exit code {}; run the command by hand to see why"
 # Masking anything shorter would mangle ordinary text.
 _SHORTEST_MASKED = 6
+_LONGEST_LOGIN_FILE = 8 << 20
+# Shorter values are placeholders, such as "not-needed".
+_SAVED_KEY = re.compile(
+    r"""(?:key|token|secret|password|authorization|access|refresh)["']?\s*[:=]\s*["']?(?:Bearer )?"""
+    r"""([^\s"'{}\[\],$]{12,})""",
+    re.IGNORECASE,
+)
+
+
+def keys_in(file: Path) -> list[str]:
+    """Found by their names, whatever the format. A value that only names a variable is none."""
+    try:
+        with file.open(encoding="utf-8", errors="replace") as stream:
+            found = _SAVED_KEY.findall(stream.read(_LONGEST_LOGIN_FILE))
+    except OSError:
+        return []
+    return [value for value in found if not re.fullmatch("[A-Z][A-Z0-9]*(_[A-Z0-9]+)+", value)]
 
 
 class Secrets:

@@ -12,6 +12,7 @@ from ..api import Dialogue, Exit
 from ..host import environment
 from ..host.context import Services
 from ..host.process import Input, run_guarded
+from ..host.secrets import keys_in
 from ..model.errors import Unavailable
 from ..model.ids import run_id
 from ..model.run import Run
@@ -79,6 +80,9 @@ class RunTurn:
         session = environment.SESSION if self.access.permissions == "full" else ()
         found = environment.inherited((*patterns, *session))
         return found | {name: value for name, value in self.variables.items() if name in found}
+
+    def conceal(self, *files: Path) -> None:
+        self._services.secrets.remember(key for file in files for key in keys_in(file))
 
     async def opened(self, handle: str) -> None:
         if not (isinstance(handle, str) and handle.isprintable() and 0 < len(handle) <= _LONGEST_HANDLE):

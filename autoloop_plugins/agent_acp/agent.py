@@ -20,7 +20,7 @@ from autoloop_core.api.agent_kit import (
     real,
 )
 
-from .presets import PRESETS, Preset, Start
+from .presets import LOGIN_FILES, PRESETS, Preset, Start
 from .session import Session
 from .steering import STEERING_FILES
 
@@ -107,7 +107,9 @@ class AcpAgent(Agent):
     @asynccontextmanager
     async def _started(self, turn: Turn) -> AsyncIterator[Session]:
         preset, env = self._preset, turn.inherited(*self._preset.variables, *self._passed)
-        gate = Gate.around(turn, preset.homes(turn), preset.own_files, preset.instructions)
+        homes = preset.homes(turn)
+        turn.conceal(*(file for home in homes for name in LOGIN_FILES for file in home.glob(name)))
+        gate = Gate.around(turn, homes, preset.own_files, preset.instructions)
         confined = not turn.tools or turn.access.permissions != "full"
         refuse_startup_code(preset, real(turn.folder), real(agent_home(turn, "HOME", "")))
         if turn.access.permissions != "full":

@@ -53,6 +53,8 @@ KEYS = (
 
 def find_login(turn: Turn, passed: Sequence[str]) -> Login:
     home = agent_home(turn, "CLAUDE_CONFIG_DIR", ".claude")
+    state = agent_home(turn, "CLAUDE_CONFIG_DIR", "") / ".claude.json"
+    turn.conceal(state, home / ".credentials.json", home / "settings.json")
     saved = read_user_settings(home / "settings.json", json.loads)
     saved_env = {name: str(value) for name, value in (pick(saved, dict, "env") or {}).items()}
     switches = {**turn.inherited(*CLOUD_VARIABLES), **saved_env, **turn.variables}

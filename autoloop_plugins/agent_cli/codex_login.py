@@ -60,6 +60,7 @@ def move_secrets(provider: dict[str, Any]) -> dict[str, str]:
 
 def find_login(turn: Turn, passed: Sequence[str]) -> Login:
     home = agent_home(turn, "CODEX_HOME", ".codex")
+    turn.conceal(home / "auth.json", home / ".env", home / "config.toml")
     saved = read_user_settings(home / "config.toml", tomllib.loads)
     settings = {key: saved[key] for key in KEYS if key in saved}
     name = pick(saved, str, "model_provider") or "openai"

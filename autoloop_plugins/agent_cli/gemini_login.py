@@ -48,6 +48,7 @@ def saved_variables(home: Path, wanted: Sequence[str]) -> dict[str, str]:
 
 def find_login(turn: Turn, passed: Sequence[str]) -> Login:
     home = agent_home(turn, "GEMINI_CLI_HOME", "") / ".gemini"
+    turn.conceal(*map(home.joinpath, (*CREDENTIALS, ".env", "settings.json")))
     saved = read_user_settings(home / "settings.json", lenient_json)
     settings = {key: saved[key] for key in KEYS if key in saved}
     settings |= {key: {inner: table} for key, inner in INNER_KEYS if (table := pick(saved, dict, key, inner))}

@@ -43,4 +43,5 @@ def find_login(turn: Turn, passed: Sequence[str]) -> tuple[Login, list[Path]]:
     saved = reduce(merged, [*(read_user_settings(path, lenient_json) for path in files), given])
     named = re.findall(r"\{env:(\w+)\}", json.dumps(saved))
     data = agent_home(turn, "XDG_DATA_HOME", ".local/share") / "opencode"
+    turn.conceal(data / "auth.json", *files)
     return Login(home, turn.inherited(*named) | env, saved), [real(folder) for folder in (*folders, data)]

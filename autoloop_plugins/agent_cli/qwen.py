@@ -65,6 +65,7 @@ class QwenSettings(VendorSettings):
 def find_login(turn: Turn, passed: Sequence[str]) -> Login:
     """It reads the person's settings itself. `settings` are the administrator's, whose place ours take."""
     home = agent_home(turn, "QWEN_HOME", ".qwen")
+    turn.conceal(home / "oauth_creds.json", home / ".env", home / "settings.json")
     saved = read_user_settings(home / "settings.json", lenient_json)
     named = re.findall(r'"envKey": "(\w+)"|\$\{?(\w+)', json.dumps(saved.get("modelProviders")))
     protocol = pick(saved, str, "security", "auth", "selectedType")

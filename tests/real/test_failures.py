@@ -1,11 +1,12 @@
 """A failing vendor gives the right kind of failure, in seconds and not minutes."""
 
+import json
 import socket
 import time
 from datetime import datetime
 
 from tests.support.mock_model import Refuse
-from tests.support.real_agents import report
+from tests.support.real_agents import report, write
 from tests.support.real_others import CLIS, EVERY, on
 
 
@@ -20,6 +21,16 @@ def test_a_401_holds_the_agent_and_work_goes_on_once_the_login_is_mended(bench, 
     home.run("resume")
     assert bench.ended(2)[1]["outcome"] == "done"
     assert "Carry out the mission." in model.sent()
+
+
+@on("opencode", "opencode-acp")
+def test_a_key_that_the_cli_read_itself_is_masked_where_the_provider_repeats_it(bench, home, agent):
+    key, config = "sk-canary-of-the-saved-login", agent.person / ".config/opencode/opencode.json"
+    write(config, config.read_text().replace(', "apiKey": "{env:MOCK_KEY}"', ""))
+    write(agent.person / ".local/share/opencode/auth.json", json.dumps({"mock": {"type": "api", "key": key}}))
+    bench.start()
+    assert "Invalid key: [secret]" in bench.run(Refuse(401, f"Invalid key: {key}"))["summary"]
+    assert key not in home.stored_text()
 
 
 @on(*EVERY)

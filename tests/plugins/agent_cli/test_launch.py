@@ -1,6 +1,7 @@
 """What the CLIs are started with. That they obey it is shown in tests/real."""
 
 import json
+import re
 import sys
 import tomllib
 from itertools import pairwise
@@ -263,3 +264,32 @@ async def test_opencode_does_not_start_where_it_would_load_a_workdir_s_code(
 def test_settings_may_have_comments_and_trailing_commas():
     text = '{"url": "http://a/*,]", // one\n "list": [1, /* two */ ], "quote": "\\"//"}'
     assert lenient_json(text) == {"url": "http://a/*,]", "list": [1], "quote": '"//'}
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "text"),
+    [
+        ("claude", ".claude/.credentials.json", '{"claudeAiOauth": {"accessToken": "KEY"}}'),
+        ("claude", ".claude.json", '{"primaryApiKey":"KEY"}'),
+        ("codex", ".codex/auth.json", '{"OPENAI_API_KEY": "KEY", "auth_mode": "apikey"}'),
+        ("codex", ".codex/config.toml", "a.env_key = 'GATEWAY_API_KEY'\nb.Authorization = 'Bearer KEY'"),
+        ("gemini", ".gemini/oauth_creds.json", '{"refresh_token": "KEY"}'),
+        (
+            "opencode",
+            ".local/share/opencode/auth.json",
+            '{"a": {"access": "KEY"}, "b": {"key": "not-needed"}}',
+        ),
+        ("opencode", ".config/opencode/opencode.jsonc", '// Mine\n{"a": {"apiKey": "KEY"}}'),
+        ("qwen", ".qwen/.env", "OPENAI_API_KEY=KEY\r\n"),
+    ],
+)
+async def test_a_key_in_a_cli_s_own_files_is_masked_in_its_output(create, turn, name, file, text):
+    key, harmless = "sk-1//canary.of_a-login==", "GATEWAY_API_KEY not-needed"
+    write(turn.person / file, re.sub(r"\bKEY", key, text))
+    turn.printed, turn.program = (
+        None,
+        [sys.executable, "-I", "-S", "-c", f"raise SystemExit('{key} {harmless}')"],
+    )
+    turn.access = Access("full")
+    await create(name).run(turn)
+    assert (turn.run_folder / "stderr.log").read_text().strip() == f"[secret] {harmless}"
