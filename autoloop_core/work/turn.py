@@ -9,6 +9,7 @@ import trio
 
 from ..actions import finishing
 from ..api import Dialogue, Exit
+from ..api.agent_kit import real
 from ..host import environment
 from ..host.context import Services
 from ..host.process import Input, run_guarded
@@ -62,12 +63,12 @@ class RunTurn:
     def __init__(self, services: Services, run: Run, prompt: str, env: Mapping[str, str]) -> None:
         home, rule, conversation = services.home, run.spec.rule, run.spec.conversation
         self._services, self._run, self._input = services, run.id, home.input_file(run.id)
-        self.prompt, self.folder, self.access, self.model = prompt, Path(rule.folder), rule.access, rule.model
+        self.prompt, self.folder, self.access, self.model = prompt, real(rule.folder), rule.access, rule.model
         self.tools = rule.role != "planning"
         self.usd = rule.limits.usd_per_run
         self.conversation, self.handle, self.memo = conversation.id, conversation.handle, conversation.memo
         self.run_folder = home.run_folder(run.id)
-        self.hidden = tuple(dict.fromkeys((Path.home().resolve(), home.data, home.config.parent)))
+        self.hidden = tuple(dict.fromkeys(map(real, (Path.home(), home.data, home.config.parent))))
         self.variables: Mapping[str, str] = {
             **env,
             **home.variables,

@@ -12,6 +12,8 @@ import re
 import sys
 import unicodedata
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from urllib.parse import unquote
@@ -30,8 +32,26 @@ LEAVING_PATTERN = r"\.\.|\\|(^|[{,(|])[/~]"
 
 
 def real(path: str | Path) -> Path:
-    """Unlike Path.resolve, this does not raise on a loop of links."""
-    return Path(os.path.realpath(path))
+    """With links followed, and each name as the disk spells it. A loop of links is no error."""
+    found, *names = Path(os.path.realpath(path)).parts
+    for name in names:
+        found = os.path.join(found, _spelled(found, name))  # noqa: PTH118
+    return Path(found)
+
+
+def _spelled(folder: str, name: str) -> str:
+    """Only a folder that takes another spelling is listed. This runs for each link on PATH, so on strings."""
+    if not name.isascii() or os.path.lexists(f"{folder}/{name.swapcase()}"):
+        with suppress(OSError):
+            names = _names_in(folder, Path(folder).stat().st_mtime_ns)
+            if name not in names and os.path.lexists(f"{folder}/{name}"):
+                return next((other for other in names if folded(other) == folded(name)), name)
+    return name
+
+
+@lru_cache(maxsize=32)
+def _names_in(folder: str, changed: int) -> frozenset[str]:
+    return frozenset(os.listdir(folder))  # noqa: PTH208
 
 
 def folded(path: str | Path) -> Path:

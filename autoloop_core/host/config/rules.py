@@ -4,6 +4,7 @@ import re
 import time
 from pathlib import Path
 
+from ...api.agent_kit import real
 from ...api.settings import suggestion
 from ...decide import schedule
 from ...decide.routing import any_match
@@ -115,7 +116,7 @@ class RuleCompiler:
         if table.workdir is None:
             return ""
         folder = self._path(table.workdir)
-        if table.permissions == "edit" and any(own.is_relative_to(folder) for own in self.home):
+        if table.permissions == "edit" and any(real(own).is_relative_to(folder) for own in self.home):
             raise BadInput(
                 "it holds autoloop's own files, so a run could widen its rule; choose a narrower one"
             )
@@ -127,7 +128,7 @@ class RuleCompiler:
 
     def _path(self, given: str) -> str:
         try:
-            return str((self.home.config.parent / Path(given).expanduser()).resolve())
+            return str(real((self.home.config.parent / Path(given).expanduser()).resolve()))
         except RuntimeError as error:
             raise BadInput(f"the path {given} cannot be resolved ({error}); write it in full") from None
 

@@ -1,6 +1,7 @@
 """What the CLIs are started with. That they obey it is shown in tests/real."""
 
 import json
+import os
 import re
 import sys
 import tomllib
@@ -293,3 +294,34 @@ async def test_a_key_in_a_cli_s_own_files_is_masked_in_its_output(create, turn, 
     turn.access = Access("full")
     await create(name).run(turn)
     assert (turn.run_folder / "stderr.log").read_text().strip() == f"[secret] {harmless}"
+
+
+@pytest.fixture
+def any_case(monkeypatch):
+    """As on macOS, the person's home is found under another spelling than the one that a listing gives."""
+
+    def lenient(call):
+        def find(path=".", *more, **named):
+            return call(
+                path if isinstance(path, int) else os.fspath(path).replace("PERSON", "person"), *more, **named
+            )
+
+        return find
+
+    for name in ("stat", "lstat", "access", "listdir", "scandir"):
+        monkeypatch.setattr(os, name, lenient(getattr(os, name)))
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize("typed", ["folder", "readable", "path", "hidden"])
+def test_a_path_in_the_wrong_case_gives_the_same_view(turn, any_case, typed):
+    for name in (".claude", "bin", "notes"):
+        (turn.person / name).mkdir(exist_ok=True)
+
+    def view(**spelled):
+        at = dict.fromkeys(("folder", "readable", "path", "hidden"), turn.person) | spelled
+        turn.folder = at["folder"] if typed == "folder" else turn.person / "notes"
+        turn.access, turn.hidden = Access(readable=(str(at["readable"]),)), (at["hidden"],)
+        return view_of(turn, str(at["path"] / "bin"), at["hidden"] / ".claude")
+
+    assert view(**{typed: turn.person.with_name("PERSON")}) == view()
