@@ -31,12 +31,16 @@ else:
 
     def listen(home: Home) -> int:
         """The end that the daemon reads. It is open for writing too, so that it never sees an end of file."""
-        with suppress(FileExistsError):
+        if not address(home).is_fifo():
+            address(home).unlink(missing_ok=True)
             os.mkfifo(address(home), 0o600)
         return os.open(address(home), os.O_RDWR | os.O_NONBLOCK)
 
     def _reach(home: Home, message: bytes) -> bool:
         try:
+            # A copy of the home may have made a plain file of it, which always opens.
+            if not address(home).is_fifo():
+                return False
             pipe = os.open(address(home), os.O_WRONLY | os.O_NONBLOCK)
         except OSError:
             return False

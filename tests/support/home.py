@@ -109,6 +109,13 @@ class TestHome:
         wait_for(lambda: self.daemon.poll() is not None or self.view("status")["daemon"]["running"])
         assert self.daemon.poll() is None, self.daemon_output()
 
+    def move_clock(self, seconds):
+        """For the Python processes that start from now on."""
+        (self.root / "site").mkdir(exist_ok=True)
+        later = f"import time; real = time.time; time.time = lambda: real() + {seconds}"
+        (self.root / "site/sitecustomize.py").write_text(later)
+        self.env["PYTHONPATH"] = str(self.root / "site")
+
     def stop(self, how=signal.SIGTERM):
         daemon, self.daemon = self.daemon, None
         if WINDOWS:

@@ -10,7 +10,7 @@ from autoloop_core.work.worktree.opening import open_worktree
 from tests.support.home import wait_for
 from tests.support.repos import commit, git
 from tests.support.steps import noted, shell, writes
-from tests.support.world import rule
+from tests.support.world import DAY, rule
 
 
 @pytest.fixture
@@ -60,10 +60,7 @@ def test_the_daemon_removes_an_old_worktree_unless_it_holds_work_or_a_question(h
     home.emit("job", "--subject", "last")
     home.ended_runs(4)
     home.stop()
-    later = "import time; real = time.time; time.time = lambda: real() + 2 * 86400"
-    (home.root / "site").mkdir()
-    (home.root / "site/sitecustomize.py").write_text(later)
-    home.env["PYTHONPATH"] = str(home.root / "site")
+    home.move_clock(2 * DAY)
     home.start()
     wait_for(lambda: not Path(home.call("r4")["cwd"]).exists())
     assert [(tree["subject"], tree["in_use"]) for tree in home.json("worktrees")] == [
@@ -158,3 +155,13 @@ async def test_a_shallow_checkout_serves_as_the_base(opened, repo, tmp_path):
     repo.rename(tmp_path / "deep")
     git(tmp_path, "clone", "-q", "--depth=1", f"file://{tmp_path}/deep", repo)
     assert git((await opened()).folder, "rev-list", "--count", "HEAD") == "1"
+
+
+@pytest.mark.parametrize(("old", "new"), [(b"{", b"\xff"), (b'"store":', b'"store":1,"base":'), (b"}", b"")])
+async def test_a_damaged_record_is_named_and_its_worktree_kept(opened, old, new):
+    tree = await opened()
+    record = tree.folder.parent / ".own/work-1.json"
+    record.write_bytes(record.read_bytes().replace(old, new))
+    with pytest.raises(BadInput, match=r"work-1\.json is damaged; save what you need"):
+        await opened()
+    assert (tree.folder / "app.txt").exists()

@@ -1,6 +1,7 @@
 """What the service keeps in the data folder: the record of its install, its own variables, and its log."""
 
 import json
+import os
 from io import StringIO
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -52,11 +53,20 @@ def write_record(data: Path, record: Record) -> None:
 
 def read_record(data: Path) -> Record | None:
     try:
-        return Record(**json.loads(record_file(data).read_bytes()))
+        record = Record(**json.loads(record_file(data).read_bytes()))
+        texts = (record.file, record.python, *record.variables.values())
+        if all(map(_is_name, record.variables)) and not any(b"\0" in os.fsencode(text) for text in texts):
+            return record
     except FileNotFoundError:
         return None
-    except (ValueError, TypeError):
-        raise BadInput(f"{record_file(data)} is damaged; run `autoloop service install`") from None
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        pass
+    raise BadInput(f"{record_file(data)} is damaged; run `autoloop service install`")
+
+
+def _is_name(name: str) -> bool:
+    """One that an environment can hold."""
+    return bool(name) and name.isprintable() and "=" not in name
 
 
 def _lines(path: Path) -> "list[Binding]":
@@ -72,7 +82,8 @@ def _lines(path: Path) -> "list[Binding]":
         raise BadInput(f"{path} is not UTF-8; save it as UTF-8") from None
     lines = list(parse_stream(StringIO(text, newline=None)))
     for line in lines:
-        if line.error or (line.key and line.value is None) or "\0" in line.original.string:
+        is_odd = line.key and (line.value is None or not _is_name(line.key))
+        if line.error or is_odd or "\0" in line.original.string:
             raise BadInput(f"{path} cannot be read near line {line.original.line}; write each as NAME=value")
     return lines
 

@@ -74,10 +74,10 @@ async def _empty(folder: Path, rule: Rule, checkout: Checkout, steering: Sequenc
     return tree
 
 
-async def _author(workdir: Path) -> tuple[str, ...]:
+async def _author(workdir: Path) -> tuple[str, str]:
     """The person's own name, which is all that is taken from their git settings."""
     found = [(await run_git(("config", key), workdir, {}))[1].strip() for key in ("user.name", "user.email")]
-    return tuple(found) if all(found) else _NOBODY
+    return (found[0], found[1]) if all(found) else _NOBODY
 
 
 async def _fetch(tree: Worktree, checkout: Checkout) -> _Fetched:

@@ -1,5 +1,6 @@
 """One worktree: what the daemon knows of it, and committing, pushing and removing it."""
 
+import json
 import os
 import shutil
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from tempfile import mkdtemp
 from typing import Any, NamedTuple, Self
 
 import trio
+from pydantic import TypeAdapter
 
 from ...api import Checkout
 from ...model import codec
@@ -21,7 +23,7 @@ from .git import Git, file_system, lay_out
 class State(NamedTuple):
     store: str
     branch: str
-    author: tuple[str, ...]  # name and address
+    author: tuple[str, str]  # name and address
     steering: tuple[str, ...]
     ready: bool = False  # until then the folder holds nothing of an agent's
     base: str = ""
@@ -56,7 +58,12 @@ class Worktree:
     @staticmethod
     def state_at(folder: Path) -> State | None:
         path = _own(folder, "json")
-        return codec.load(State, path.read_text("utf-8"), str(path)) if path.exists() else None
+        try:
+            return TypeAdapter(State).validate_python(json.loads(path.read_bytes()))
+        except FileNotFoundError:
+            return None
+        except (ValueError, RecursionError):
+            raise BadInput(f"{path} is damaged; save what you need from {folder}, and remove both") from None
 
     def save(self, **changes: Any) -> None:
         self.state, path = self.state._replace(**changes), _own(self.folder, "partial")
