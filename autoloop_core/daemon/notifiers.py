@@ -11,7 +11,7 @@ from ..api.tasks import side_by_side
 from ..host.context import PluginContext, Services
 from ..model.chat import parts_of
 from ..model.config import Instance
-from ..model.errors import RateLimited, Unavailable
+from ..model.errors import RateLimited, Unattended, Unavailable
 from ..store import holds, outbox
 from ..system.locks import is_open
 from ..work.delivery import Courier
@@ -24,7 +24,10 @@ _SETTLED_SECONDS = 60
 
 async def send_cards(services: Services, instance: Instance) -> None:
     context = PluginContext(services, "notifier", instance)
-    courier = Courier(services, services.plugins.notifier(instance), context, _of(instance))
+    before = context.problem("cards")
+    # It has had its card if it was due one, and this kind of error raises no other.
+    standing = Unattended(before) if before else None
+    courier = Courier(services, services.plugins.notifier(instance), context, _of(instance), standing)
 
     def pending() -> set[Hashable]:
         return {outbox.latest_queued(services.writer.log, chat) for chat in courier.chats()}

@@ -88,11 +88,18 @@ class PluginContext:
         code = await run_guarded(argv, self._services.home.data, env, stdin, sinks)
         return Exit(code, mask(out.decode(errors="replace")), mask(err.decode(errors="replace")))
 
+    def _name_of(self, part: str) -> str:
+        return f"{self._services.plugins.label(self._kind, self._instance)} ({part})"
+
+    def problem(self, part: str) -> str | None:
+        """What was last reported, also before a restart."""
+        return holds.failed_plugins(self._services.writer.log).get(self._name_of(part))
+
     async def report(self, part: str, error: AutoloopError | None) -> None:
         _, writer, plugins, secrets = self._services
-        name, now = f"{plugins.label(self._kind, self._instance)} ({part})", trio.current_time()
+        name, now = self._name_of(part), trio.current_time()
         cause = secrets.mask(describe(error)) if error else None
-        if cause != holds.failed_plugins(writer.log).get(name):
+        if cause != self.problem(part):
             logging.getLogger("autoloop").warning("%s: %s", name, cause or "working again")
             await writer.insist(health.set_health, name, cause, quietly=True)
         if cause is None or isinstance(error, Unattended):

@@ -47,14 +47,20 @@ class _Round:
 
 class Courier:
     def __init__(
-        self, services: Services, notifier: Notifier, context: Context, serves: Callable[[str], bool]
+        self,
+        services: Services,
+        notifier: Notifier,
+        context: Context,
+        serves: Callable[[str], bool],
+        failure: AutoloopError | None = None,
     ) -> None:
+        """`failure` is one from before, which stands until something is tried or nothing waits."""
         self._services, self._notifier, self._context, self._serves = services, notifier, context, serves
         self._rate, self._not_before = _Window(notifier.pace), 0.0
         self._notices: dict[str, _Window] = defaultdict(lambda: _Window(NOTICE_PACE))
         # These go last, so that a message which can never be sent holds up no other.
         self._set_aside: dict[str, set[str]] = defaultdict(set)
-        self._failure: AutoloopError | None = None
+        self._failure = failure
 
     def chats(self) -> list[str]:
         return list(filter(self._serves, outbox.chats(self._services.writer.log)))

@@ -124,6 +124,22 @@ async def test_quiet_hours_do_not_make_a_broken_notifier_look_mended(talk):
             await talk.deliver("robot")
 
 
+async def test_nor_does_a_restart_in_them(talk, autojump_clock, monkeypatch):
+    async def serve(hour):
+        talk.world.now = START + hour * HOUR
+        with trio.move_on_after(600):
+            await send_cards(talk.services, Instance("robot", "kept", {}))
+        return [plugin["error"] for plugin in talk.world.status()["plugins"]]
+
+    talk.configure(notify=("robot",), quiet=NIGHT)
+    monkeypatch.setattr(talk.services.plugins, "notifier", lambda instance: talk.robot)
+    talk.robot.fails = lambda _: BadInput("errcode 93000")
+    talk.result()
+    assert await serve(0) == await serve(13) == ["errcode 93000"]
+    talk.robot.fails = lambda _: None
+    assert await serve(23) == []
+
+
 async def test_a_forwarded_card_is_new_work_for_the_notifier_that_gets_it(paired):
     paired.configure(notify=("bot", "gone"))
     paired.result()
