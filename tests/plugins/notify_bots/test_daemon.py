@@ -95,12 +95,13 @@ def test_a_loop_made_in_dingtalk_reports_after_its_reply_address_has_expired(hom
         fake.pair(home, "alice")
         fake.say("alice", "/loop every 3 days check the build")
         fake.press(fake.wait("alice", "check the build", buttons=True), 1, "alice")
-        (loop,) = wait_for(lambda: home.view("status")["loops"])
+        wait_for(lambda: home.view("status")["loops"])
         home.stop()
+        assert home.view("runs") == []
 
         fake.sessions.clear()
         fake.tokens.clear()
-        home.run("job", "reschedule", loop["id"], "@in 1s")
+        home.move_clock(3 * 86400)
         home.start()
         fake.wait("alice", "It is done.")
         assert not [request for request in fake.requests if "Session" in request.path]
