@@ -27,7 +27,7 @@ def find(log: Log, config: Config, name: str) -> Rule | None:
 
 
 def last_defined(log: Log, name: str) -> Rule | None:
-    """A rule that `find` no longer gives. What a loop may do is its profile's, whatever became of its agent."""
+    """A rule that `find` no longer gives. A loop is bound by its profile, whatever became of its agent."""
     job = loops.get(log, name)
     for config in configs.newest_first(log):
         with suppress(BadInput):

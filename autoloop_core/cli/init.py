@@ -83,8 +83,8 @@ def _asked(choices: "Choices", agents: list[str], plugins: "Plugins") -> "Choice
 
 
 def _offer_to_run(home: Home) -> bool:
-    from ..host.service.control import can_install
     from ..system.service.files import variables_file
+    from ..system.service.managers import can_install
     from ..work.service_plan import plan_service
 
     if not can_install(home):

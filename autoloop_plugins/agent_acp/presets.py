@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from autoloop_core.api import BadInput, Turn
 from autoloop_core.api.agent_kit import agent_home, lenient_json, merged, pick, read_user_settings, real
 
-
 # What any of them keeps a key in, within its homes.
 LOGIN_FILES = ("auth.json", "oauth_creds.json", ".env", "settings.json", "config.json", "opencode.json*")
 

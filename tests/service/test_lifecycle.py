@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -92,6 +93,40 @@ def test_without_a_manager_nothing_is_written_and_the_fallback_is_named(machine)
     failure = machine.run("service", "install", "--keep", "KEY", code=1, env={"KEY": "a-secret"})
     assert "`autoloop serve --detach`" in failure.stderr
     assert not [path for path in machine.user.rglob("*") if path.is_file()]
+    assert "Nothing runs until `autoloop serve --detach`" in machine.run("status").stdout
+
+
+def test_status_asks_the_manager_only_while_the_daemon_is_down(machine):
+    machine.configure_stub()
+    assert "Nothing runs until `autoloop service install`" in machine.run("status").stdout
+    machine.start()
+    machine.set(calls=[])
+    machine.run("status")
+    assert machine.state["calls"] == []
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [{"file": 1}, {"python": None}, {"variables": []}, {"variables": {"A": 1}}, {"variables": {"A=B": "c"}}],
+)
+def test_a_record_that_was_edited_by_hand_is_named(machine, edit):
+    record = {"file": sys.executable, "python": sys.executable, "variables": {}, "applied": False}
+    write(machine.path / "service.json", json.dumps(record | edit))
+    assert "service.json is damaged; run `autoloop service install`" in machine.refused("service", "start")
+
+
+def test_a_name_that_no_variable_can_have_is_named(machine):
+    write(machine.path / "service.env", "'A=B'=c")
+    machine.run("serve", "--service", machine.path, code=2)
+    assert "service.env cannot be read near line 1" in machine.run("service", "logs").stdout
+
+
+def test_a_plain_file_in_place_of_the_wake_up_pipe_is_no_daemon(machine):
+    machine.configure_stub()
+    write(machine.path / "wake", "")
+    assert not machine.is_running()
+    machine.start()
+    assert (machine.path / "wake").is_fifo()
 
 
 def test_a_detached_daemon_is_stopped_through_the_database(machine):

@@ -15,7 +15,7 @@ from ...system import spawn, wake
 from ...system.home import Home
 from ...system.locks import sole_owner
 from ...system.service import files, logs, managers
-from ...system.service.manager import STOP_SECONDS, Manager, NoManager, Service
+from ...system.service.manager import STOP_SECONDS, Manager, Service
 from ...system.waiting import within
 
 START_SECONDS = 60
@@ -38,14 +38,6 @@ def state(home: Home) -> dict[str, Any]:
         return {"running": False, "pid": None}
     with open_log(home) as log:
         return {"running": True, "pid": log.mark("daemon")["pid"]}
-
-
-def can_install(home: Home) -> bool:
-    try:
-        _manager_of(home).require()
-    except NoManager:
-        return False
-    return True
 
 
 def install(manager: Manager, kept: dict[str, str]) -> None:
@@ -72,7 +64,7 @@ def uninstall(home: Home) -> bool:
     """Give whether there was one. The definition is looked for too, since it can outlive its home."""
     manager = _manager_of(home)
     found = files.is_installed(home.data)
-    if can_install(home):
+    if managers.can_install(home):
         if found := found or manager.file.exists():
             _stop(home, manager)
         manager.remove()
@@ -96,7 +88,7 @@ def restart(home: Home) -> None:
 
 def stop(home: Home) -> None:
     """This also stops a daemon that no manager started."""
-    managed = files.is_installed(home.data) and can_install(home)
+    managed = files.is_installed(home.data) and managers.can_install(home)
     _stop(home, _manager_of(home) if managed else None)
 
 

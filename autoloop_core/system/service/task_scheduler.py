@@ -4,9 +4,9 @@ import codecs
 import getpass
 import os
 import re
+from html import escape
 from pathlib import Path
 from subprocess import list2cmdline
-from xml.sax.saxutils import escape
 
 from ...model.errors import BadInput
 from .manager import Manager
@@ -67,7 +67,7 @@ def _literal(text: str) -> str:
     for name in re.findall(r"%([^%]+)(?=%)", text):
         if name.upper() in os.environ:
             raise BadInput(f"Windows would replace %{name}% in {text}; use a folder without it in its path")
-    return escape(text)
+    return escape(text, quote=False)
 
 
 class TaskScheduler(Manager):
@@ -87,7 +87,9 @@ class TaskScheduler(Manager):
         """pythonw has no console, and no script stands between, whose encoding could mangle a path."""
         command = re.sub(r"[^\\/]*$", "pythonw.exe", self.service.python, count=1)
         arguments = list2cmdline(["-X", "utf8", *self.service.arguments])
-        return _TASK.format(user=escape(_user()), command=_literal(command), arguments=_literal(arguments))
+        return _TASK.format(
+            user=escape(_user(), quote=False), command=_literal(command), arguments=_literal(arguments)
+        )
 
     def answers(self) -> bool:
         return self.succeeds("/?")
