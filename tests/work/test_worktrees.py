@@ -1,11 +1,15 @@
 """Worktrees of a local repository, with real git."""
 
+import os
+import time
 from pathlib import Path
 
 import pytest
 
-from autoloop_core.api import BadInput
+from autoloop_core.api import BadInput, Checkout
 from autoloop_core.model.config import Tree
+from autoloop_core.system.files import remove_tree
+from autoloop_core.work.worktree import stores
 from autoloop_core.work.worktree.opening import open_worktree
 from tests.support.home import wait_for
 from tests.support.repos import commit, git
@@ -21,8 +25,8 @@ def repo(tmp_path):
 
 @pytest.fixture
 def opened(repo, tmp_path):
-    async def open_(setup=()):
-        made = rule(folder=str(tmp_path / "trees/work-1"), worktree=Tree(str(repo), setup))
+    async def open_(setup=(), name="work-1"):
+        made = rule(folder=str(tmp_path / "trees" / name), worktree=Tree(str(repo), setup))
         return await open_worktree(made, None, ("AGENTS.md",), {}, str)
 
     return open_
@@ -67,6 +71,18 @@ def test_the_daemon_removes_an_old_worktree_unless_it_holds_work_or_a_question(h
         ("changed", False),
         ("asking", True),
     ]
+
+
+def test_the_daemon_leaves_nothing_of_a_failed_setup_or_an_unused_repository(home, repo):
+    home.configure_stub(f"workdir = '{repo}'\nsetup = ['git', 'no-such-command']")
+    home.start()
+    home.emit()
+    assert "`setup` exited" in home.ended_runs(1)[0]["summary"]
+    home.stop()
+    home.move_clock(15 * DAY)
+    home.start()
+    wait_for(lambda: [path.name for path in (home.path / "trees").glob("*")] == [".own"])
+    wait_for(lambda: not any((home.path / "trees/.own").iterdir()))
 
 
 @pytest.mark.posix
@@ -165,3 +181,74 @@ async def test_a_damaged_record_is_named_and_its_worktree_kept(opened, old, new)
     with pytest.raises(BadInput, match=r"work-1\.json is damaged; save what you need"):
         await opened()
     assert (tree.folder / "app.txt").exists()
+
+
+@pytest.mark.parametrize("more", [None, "side branch", "stash", "popped stash", "packed"])
+async def test_an_agents_commits_are_set_aside_unless_their_files_were_pushed(opened, repo, more):
+    tree = await opened()
+    folder = tree.folder
+    if more == "side branch":
+        git(folder, "checkout", "-qb", "side")
+        commit(folder, {"app.txt": "aside"})
+        git(folder, "checkout", "-q", "-")
+    commit(folder, {"app.txt": "first"})
+    commit(folder, {"app.txt": "second"})
+    if more in ("stash", "popped stash"):
+        (folder / "untracked").write_text("stashed")
+        git(folder, "stash", "-u")
+    if more == "popped stash":
+        git(folder, "stash", "pop")
+        (folder / "untracked").unlink()
+    if more == "packed":
+        git(folder, "repack", "-dl")
+    await tree.commit("Change", "")
+    assert await tree.has_own_commits()
+    await tree.push(Checkout(str(repo), "1"))
+    await tree.remove(lambda: True)
+    assert not folder.exists()
+    assert any(folder.parent.glob(".kept/*")) is (more not in (None, "popped stash"))
+
+
+async def tidied_after_a_month(tree):
+    """The objects that are left. Git goes by the real clock, so the files are aged instead."""
+    store, then = tree.git.store, time.time() - 30 * DAY
+    for path in store.parent.rglob("*"):
+        os.utime(path, (then, then))
+    await stores.tidy(store, time.time())
+    return git(store, "cat-file", "--batch-all-objects", "--batch-check") if store.exists() else ""
+
+
+async def test_the_store_drops_what_is_done_with_and_keeps_all_that_a_worktree_needs(opened, repo):
+    done, busy = await opened(), await opened(name="work-2")
+    for tree in (done, busy):
+        (tree.folder / "app.txt").write_text(tree.folder.name)
+    delivered, unpushed = await done.commit("Done", ""), await busy.commit("Busy", "")
+    await done.push(Checkout(str(repo), "1"))
+    await done.remove(lambda: True)
+    (busy.folder / "lib/a.txt").write_text("uncommitted")
+    assert delivered not in await tidied_after_a_month(busy)
+    assert "fetched/1" not in git(busy.git.store, "for-each-ref")
+    git(busy.folder, "fsck")
+    await busy.commit("More", "")
+    pushed = await busy.push(Checkout(str(repo), "1"))
+    assert git(repo, "rev-parse", f"{pushed}^") == unpushed
+    assert git(repo, "show", f"{pushed}:lib/a.txt") == "uncommitted"
+    assert (await opened(name="work-3")).state.ready
+
+
+async def test_a_stash_keeps_the_objects_that_it_borrows_until_the_person_deletes_it(opened):
+    tree, other = await opened(), await opened(name="work-2")
+    (tree.folder / "app.txt").write_text("stashed")
+    # This puts the file's content in the store, so the stash gets no copy of its own.
+    assert await tree.is_changed()
+    git(tree.folder, "stash")
+    await tidied_after_a_month(tree)
+    for one in (tree, other):
+        await one.remove(lambda: True)
+        await tidied_after_a_month(tree)
+    (kept,) = tree.folder.parent.glob(".kept/*")
+    assert git(kept, f"--git-dir={kept}", "show", "stash:app.txt") == "stashed"
+    remove_tree(kept)
+    remove_tree((await opened()).folder)
+    await tidied_after_a_month(tree)
+    assert not any(tree.git.store.parent.iterdir())

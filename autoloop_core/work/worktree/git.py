@@ -3,9 +3,12 @@
 import os
 import sys
 from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+import trio
 
 from ...api import Checkout
 from ...host import environment
@@ -14,7 +17,7 @@ from ...model.errors import BadInput, Unavailable
 from ...system.guard import COULD_NOT_START
 from ...text.terminal import one_line
 
-# Worktrees borrow the store's objects, so none is ever collected.
+# Worktrees borrow the store's objects, so git never collects any unasked.
 _SETTINGS = {
     "core.fsmonitor": "false",
     "core.fsync": "committed",
@@ -31,12 +34,22 @@ _ALONE = {"GIT_CONFIG_GLOBAL": "/dev/null", "GIT_CONFIG_NOSYSTEM": "1", "GIT_TER
 # As os.fsdecode, which on Windows would refuse a file that is not UTF-8.
 _AS_PATHS = (sys.getfilesystemencoding(), "surrogateescape")
 _FOR_GOOD = ("rejected]", "error: 403", "couldn't find remote ref", "not our ref", "' not found")
+_locks: dict[Path, trio.Lock] = defaultdict(trio.Lock)
 
 
 class Git(NamedTuple):
     store: Path
     folder: Path
     index_file: Path
+
+    @classmethod
+    def of_store(cls, store: Path) -> Self:
+        return cls(store, store, store / "index")
+
+    @property
+    def lock(self) -> trio.Lock:
+        """A fetch counts on the objects that it finds, so none is collected meanwhile."""
+        return _locks[self.store]
 
     async def __call__(self, *arguments: str, stdin: str = "", env: Mapping[str, str] | None = None) -> str:
         code, out, err = await self._run(arguments, _SETTINGS, stdin, env or {})

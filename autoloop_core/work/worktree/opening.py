@@ -59,7 +59,9 @@ async def open_worktree(
 
 
 async def _empty(folder: Path, rule: Rule, checkout: Checkout, steering: Sequence[str]) -> Worktree:
-    if folder.exists() and Worktree.state_at(folder) is None:
+    if before := Worktree.state_at(folder):
+        await Worktree(folder, before).retire_git()
+    elif folder.exists():
         raise BadInput(f"{folder} is in the way of a worktree; move it")
     branch = _BRANCHES + re.sub(r"\W+", "-", f"{rule.name}-{checkout.name}")
     store = f"{sha256(checkout.url.encode()).hexdigest()[:16]}.git"
@@ -88,10 +90,11 @@ async def _fetch(tree: Worktree, checkout: Checkout) -> _Fetched:
     trusted = checkout.default if (checkout.base or "").startswith(_BRANCHES) else checkout.base
     base = f"refs/heads/{trusted}" if trusted else "HEAD"
     wanted = {"base": base, "tip": own if pushed else checkout.head or base}
-    names = f"refs/fetched/{tree.folder.name.rpartition('-')[2]}"
+    names = tree.fetched_refs
     refs = [f"+{ref}:{names}/{name}" for name, ref in wanted.items()]
     options = ("--quiet", "--no-tags", "--update-shallow", "--no-write-fetch-head")
-    await git.remote(checkout, "fetch", *options, *refs)
+    async with git.lock:
+        await git.remote(checkout, "fetch", *options, *refs)
     base, tip = (await git("rev-parse", *(f"{names}/{name}" for name in wanted))).split()
     foreign = checkout.foreign and not pushed and bool(await git("rev-list", "-1", tip, f"^{base}"))
     return _Fetched(base, tip, pushed, foreign)

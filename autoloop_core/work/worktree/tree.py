@@ -18,6 +18,7 @@ from ...model.errors import BadInput
 from ...system.files import move, remove_tree
 from . import contents
 from .git import Git, file_system, lay_out
+from .own_commits import holds_more_than
 
 
 class State(NamedTuple):
@@ -35,6 +36,12 @@ class State(NamedTuple):
     own: bool = False  # whether the tip is on the thread's branch
     foreign: bool = False  # the tip has commits from outside the repository
     behind: bool = False  # newer commits could not be brought in without losing work
+    lent: tuple[str, ...] = ()  # the commits that the agent's `.git` was made with
+
+    @property
+    def objects(self) -> set[str]:
+        """All that the store must keep for it."""
+        return {self.base, self.tip, self.safe, self.view, self.clean, *self.lent} - {""}
 
 
 class Worktree:
@@ -77,6 +84,10 @@ class Worktree:
     def objects(self) -> Path:
         return self.git.store / "objects"
 
+    @property
+    def fetched_refs(self) -> str:
+        return f"refs/fetched/{self.folder.name.rpartition('-')[2]}"
+
     async def holds_work(self) -> bool:
         return self.state.tip != self.state.safe or await self.is_changed()
 
@@ -91,7 +102,7 @@ class Worktree:
         head = state.tip
         if state.view != await self.git("rev-parse", f"{head}^{{tree}}"):
             head = await self._commit(state.view, "Use the base's agent settings and instructions")
-        self._retire_git()
+        await self.retire_git()
         core = {"logAllRefUpdates": "true"} | file_system(self.git.store)
         files = {
             "HEAD": f"ref: refs/heads/{state.branch}",
@@ -104,16 +115,26 @@ class Worktree:
         shutil.copy2(self.git.index_file, own / "index")
         if (self.git.store / "shallow").exists():
             shutil.copy(self.git.store / "shallow", own)
-        self.save(shown=state.tip)
+        self.save(shown=state.tip, lent=(head, state.base))
 
-    def _retire_git(self) -> None:
-        """One with a reflog holds the agent's own commits or stashes, and is set aside for good."""
+    async def has_own_commits(self) -> bool:
+        """Whether the agent's `.git` has work, other than commits whose files were pushed as they stood."""
+        state, own = self.state, self.folder / ".git"
+        if not (own / "logs").exists():
+            return False
+        pushed = await self.git("log", "--format=%T", f"{state.base}..{state.safe}") if state.safe else ""
+        return await trio.to_thread.run_sync(holds_more_than, own, set(pushed.split()))
+
+    async def retire_git(self) -> None:
+        self._take_git_out(await self.has_own_commits())
+
+    def _take_git_out(self, keep: bool) -> None:
         own, kept = self.folder / ".git", self.folder.parent / ".kept"
         if own.is_symlink() or own.is_file():
             own.unlink()
-        elif (own / "logs").exists():
+        elif keep:
             kept.mkdir(exist_ok=True)
-            aside = Path(mkdtemp(prefix=f"{self.folder.name}.", dir=kept))
+            aside = Path(mkdtemp(prefix=f"{self.folder.name}.{self.git.store.stem}.", dir=kept))
             # At the same depth, so that it still finds the store's objects.
             aside.rmdir()
             move(own, aside)
@@ -161,14 +182,20 @@ class Worktree:
 
     async def remove(self, still_idle: Callable[[], bool]) -> None:
         """Unless it holds work. The folder goes in one step, so a run that starts never meets half of it."""
-        if await self.holds_work() or not still_idle():
+        if self.state.ready and await self.holds_work():
             return
-        self._retire_git()
+        keep = await self.has_own_commits()
+        if not still_idle():
+            return
+        self._take_git_out(keep)
         doomed = Path(mkdtemp(dir=self.git.store))
         move(self.folder, doomed / "tree")
-        for suffix in ("json", "index"):
-            _own(self.folder, suffix).unlink()
+        self.forget()
         await trio.to_thread.run_sync(partial(remove_tree, doomed, ignore_errors=True))
+
+    def forget(self) -> None:
+        for suffix in ("partial", "index", "json"):
+            _own(self.folder, suffix).unlink(missing_ok=True)
 
 
 def _own(folder: Path, suffix: str) -> Path:
