@@ -12,7 +12,7 @@ from ..host.context import PluginContext, Services
 from ..model.chat import parts_of
 from ..model.config import Instance
 from ..model.errors import RateLimited, Unattended, Unavailable
-from ..store import holds, outbox
+from ..store import chats, holds, outbox
 from ..system.locks import is_open
 from ..work.delivery import Courier
 from .persisting import persist
@@ -75,11 +75,23 @@ async def _stay_connected(notifier: Notifier, context: PluginContext) -> None:
 
 
 async def converse(services: Services, instance: Instance) -> None:
-    if services.plugins.notifier(instance).converses:
-        from ..work.chat import attend
+    """Each person's chat goes at its own pace."""
+    if not services.plugins.notifier(instance).converses:
+        return
+    from ..work.chat import attend
 
+    busy = set[str]()
+
+    async def serve(chat: str) -> None:
+        await attend(services, chat.__eq__)
+        busy.remove(chat)
+
+    async with trio.open_nursery() as nursery:
         async for _ in services.writer.bell.changes():
-            await attend(services, _of(instance))
+            for _, chat in chats.unattended(services.writer.log):
+                if chat not in busy and _of(instance)(chat):
+                    busy.add(chat)
+                    nursery.start_soon(serve, chat)
 
 
 async def reroute(services: Services) -> None:

@@ -1,6 +1,7 @@
 """The one chat, behind direct messages, the terminal and the editor."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import trio
@@ -8,6 +9,7 @@ import trio
 from ..actions import delivering, rules
 from ..actions.chat import chatting, hearing, ordering, proposing, talking
 from ..actions.chat.chatting import Deed, Reading
+from ..api.tasks import side_by_side
 from ..host.context import Services
 from ..host.plugins import describe
 from ..model.errors import AutoloopError, BadInput, Declined, Impossible
@@ -29,9 +31,8 @@ _LANDING_SECONDS = 5
 async def attend(services: Services, serves: Callable[[str], bool]) -> list[int]:
     """Deal with what has been said, in order. Gives the threads that will reply."""
     replying = []
-    for heard, chat in chats.unattended(services.writer.log):
-        if not serves(chat):
-            continue
+    while oldest := next((one for one in chats.unattended(services.writer.log) if serves(one[1])), None):
+        heard, chat = oldest
         if hearing.may_speak(services.writer.log, chat):
             await _let_cards_land(services, chat)
             replying.append(await _attend_to(services, heard, chat))
@@ -44,13 +45,35 @@ async def _attend_to(services: Services, heard: int, chat: str) -> int | None:
     """Whatever goes wrong, the message leaves the inbox, or it would hold up all that follow."""
     writer = services.writer
     try:
-        deed = await _Turn(services, chatting.read(writer.log, heard)).deed()
-        return await writer.insist(chatting.attend, heard, deed)
+        turn, deeds = _Turn(services, chatting.read(writer.log, heard)), list[Deed]()
+
+        async def work_out() -> None:
+            deeds.append(await turn.deed())
+
+        await side_by_side(work_out, partial(_let_stops_pass, services, chat, turn))
+        return await writer.insist(chatting.attend, heard, deeds[0])
     except Exception as error:
         cause = _cause(services, error)
     return await writer.insist(
         chatting.attend, heard, partial(chatting.tell, chat=chat, key="error", error=cause)
     )
+
+
+async def _let_stops_pass(services: Services, chat: str, slow: "_Turn") -> None:
+    """What an agent makes of a message changes no loop without a yes, so a stop behind it need not wait.
+
+    Any other message keeps its place, and so do all behind it. A stop that fails is told of in its turn.
+    """
+    writer = services.writer
+    with suppress(Exception):
+        async for _ in writer.bell.changes():
+            later = [heard for heard, source in chats.unattended(writer.log) if source == chat][1:]
+            if later and slow.asks_agent and hearing.may_speak(writer.log, chat):
+                stop = await _Turn(services, chatting.read(writer.log, later[0])).stop()
+                if stop is None:
+                    break
+                await writer.insist(chatting.attend, later[0], stop)
+    await trio.sleep_forever()
 
 
 def _cause(services: Services, error: Exception) -> str:
@@ -76,6 +99,16 @@ class _Turn:
         self._services, self._reading, self._chat = services, reading, reading.chat
         self._log, self._config = services.writer.log, configs.current(services.writer.log)
         self._planning = Planning(services, self._config, None, None)
+
+    @property
+    def asks_agent(self) -> bool:
+        return self._planning.asked
+
+    async def stop(self) -> Deed | None:
+        """The deed, if the words plainly name a loop and stop it."""
+        kind, text, *_ = self._reading.meaning
+        order = await self._plain_order(text) if kind in ("words", "which", "unless_order") else None
+        return self._obey(order) if order and order.verb in ("pause", "archive", "interrupt") else None
 
     async def deed(self) -> Deed:
         kind, text, card, option, command = self._reading.meaning

@@ -4,9 +4,13 @@ import re
 from itertools import count
 
 import pytest
+import trio
 
 from autoloop_core.actions import steering
-from autoloop_core.api import Order, Planner
+from autoloop_core.actions.chat import hearing
+from autoloop_core.api import Order, Planner, Said
+from autoloop_core.daemon.notifiers import converse
+from autoloop_core.model.config import Instance
 from autoloop_core.model.result import Result
 from autoloop_core.text.chat import en, ja, zh
 from autoloop_core.text.prompts import prompt
@@ -286,6 +290,48 @@ async def test_a_models_order_is_shown_and_waits_for_its_yes(looping, monkeypatc
     assert looping.world.job()["schedule"] == "@every 20m"
     await looping.say("yes")
     assert looping.world.job()["schedule"] == "@every 3h"
+
+
+@pytest.mark.parametrize(
+    ("later", "meanwhile", "finally_"),
+    [
+        (["pause j1", "stop j1"], "archived", "archived"),
+        (["pause j1", "resume j1", "pause j1", "resume j1"], "paused", "active"),
+        (["make j1 daily", "stop j1"], "active", "archived"),
+        (["stop j7", "stop j1"], "active", "archived"),
+        (["pause it"], "active", "paused"),
+    ],
+)
+async def test_a_slow_planner_holds_up_no_stop_and_nobody_else(
+    looping, monkeypatch, autojump_clock, later, meanwhile, finally_
+):
+    async def order(self, request, ask):
+        if request.words == "how goes the war":
+            ask.__self__.asked = True
+            await trio.sleep(20)
+            return Order("read", "j1")
+
+    async def sent_within(seconds):
+        looping.services.writer.bell.ring()
+        await trio.sleep(seconds)
+        return "\n".join(message.text for message in await looping.deliver())
+
+    await looping.pair("bob")
+    reads_as(looping, monkeypatch, None)
+    monkeypatch.setattr(Reader, "order", order)
+    monkeypatch.setattr(looping.services.plugins, "notifier", lambda instance: looping.bot)
+    for number, words in enumerate(["how goes the war", *later]):
+        hearing.hear(looping.log, "bot", Said("alice", words, f"slow{number}"))
+    hearing.hear(looping.log, "bot", Said("bob", "/cards", "other"))
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(converse, looping.services, Instance("bot", "kept", {}))
+        assert en.LINES["no_questions"] in await sent_within(10)
+        assert looping.world.job()["state"] == meanwhile
+        assert "check staging" in await sent_within(20)
+        assert looping.world.job()["state"] == finally_
+        nursery.cancel_scope.cancel()
+    attended = [fact.heard for fact in looping.world.facts("chat.attended")]
+    assert len(attended) == len(set(attended)) == len(looping.world.facts("chat.heard")) > 0
 
 
 async def test_a_models_order_is_withdrawn_once_the_talk_moves_on(looping, monkeypatch):

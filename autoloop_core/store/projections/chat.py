@@ -28,7 +28,7 @@ def _attended(fact: facts.Attended, db: Connection, seq: int, at: float) -> None
     db.execute("update inbox set said = null where id = ?", (fact.heard,))
     db.execute(
         "insert into chats (chat, wrote) select chat, id from inbox where id = ?1"
-        " on conflict do update set wrote = ?1",
+        " on conflict do update set wrote = max(wrote, ?1)",
         fact,
     )
 
