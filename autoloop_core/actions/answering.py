@@ -21,8 +21,7 @@ def answer(log: Log, number: int, option: int | None, text: str | None) -> CardV
         choice = chosen(stored, option, text)
         log.append(CardClosed(number, "answered", choice))
         _carry_out(log, stored, choice)
-        config = configs.current(log)
-        return card_view(cards.get(log, number), config.timezone, config.language)
+        return card_view(cards.get(log, number), configs.current(log))
 
 
 def dismiss(log: Log, numbers: list[int] | None) -> list[int]:

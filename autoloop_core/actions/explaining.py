@@ -42,10 +42,7 @@ def _step(log: Log, home: Home, number: int, zone: str, daemon_is_running: bool)
         "model": rule.model,
         "folder": rule.folder,
         **rule.access._asdict(),
-        "cards": [
-            card_view(card, zone, configs.current(log).language)._asdict()
-            for card in cards.of_run(log, number)
-        ],
+        "cards": [card_view(card, configs.current(log))._asdict() for card in cards.of_run(log, number)],
         "emitted": [_event_view(event) for event in events.emitted_by(log, number)],
         "reply": reply_view(log, number),
         "output": str(folder) if folder.exists() else None,

@@ -34,7 +34,7 @@ def status(log: Log, daemon_is_running: bool) -> View:
             "interrupted": [] if daemon_is_running else under_way,
             "queued": sum(queued.values()),
             "questions": [
-                views.card_view(card, zone, config.language)._asdict()
+                views.card_view(card, config)._asdict()
                 for card in cards.open_of_kind(log, "question", MOST_LISTED)
             ],
             "open_questions": cards.count_open(log, "question"),
@@ -152,12 +152,11 @@ def card_list(log: Log, every: bool, most_notices: int = -1) -> list[CardView]:
             if every
             else cards.open_of_kind(log, "question") + cards.newest_notices(log, most_notices)
         )
-        return [views.card_view(card, config.timezone, config.language) for card in found]
+        return [views.card_view(card, config) for card in found]
 
 
 def one_card(log: Log, number: int) -> CardView:
-    config = configs.current(log)
-    return views.card_view(cards.get(log, number), config.timezone, config.language)
+    return views.card_view(cards.get(log, number), configs.current(log))
 
 
 def run_list(log: Log, most: int, daemon_is_running: bool) -> list[View]:

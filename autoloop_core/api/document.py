@@ -1,4 +1,4 @@
-"""JSON from another service, in which any field may be missing or of another type."""
+"""JSON from another service or program, in which any field may be missing or of another type."""
 
 import json
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ class Doc:
             return cls()
 
     def __getitem__(self, key: str) -> "Doc":
-        return Doc(self.value.get(key) if isinstance(self.value, dict) else None)
+        return Doc(self.table.get(key))
 
     def __iter__(self) -> Iterator["Doc"]:
         return map(Doc, self.value if isinstance(self.value, list) else ())
@@ -34,6 +34,10 @@ class Doc:
     def text(self) -> str:
         """Without the lone surrogates that JSON lets through."""
         return self.value.encode(errors="replace").decode() if isinstance(self.value, str) else ""
+
+    @property
+    def table(self) -> dict[str, Any]:
+        return self.value if isinstance(self.value, dict) else {}
 
     @property
     def number(self) -> int:

@@ -13,7 +13,7 @@ _MOST_LISTED = 15
 
 
 def _view(stored: StoredCard, config: Config) -> CardView:
-    return card_view(stored, config.timezone, config.language)
+    return card_view(stored, config)
 
 
 def of_card(stored: StoredCard, config: Config, converses: bool) -> Message:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..model.calendar import local, stamp
 from ..model.card import CardView, StoredCard
+from ..model.config import Config
 from ..model.hold import Hold
 from ..model.ids import card_id, run_id
 from .catalogue import wording
@@ -39,8 +40,8 @@ def lateness(seconds: float, missed: int, language: str = "en") -> str | None:
     )
 
 
-def card_view(stored: StoredCard, zone: str, language: str) -> CardView:
-    card = stored.card
+def card_view(stored: StoredCard, config: Config) -> CardView:
+    card, zone, language = stored.card, config.timezone, config.language
     run = run_id(card.run) if card.run else None
     words = _words({**card.details, "run": run}, zone, language)
     title, text = (template.format_map(words).strip() for template in wording(language).CARDS[card.topic])

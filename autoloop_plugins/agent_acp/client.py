@@ -3,7 +3,8 @@
 from typing import Any
 
 from autoloop_core.api import Turn, Usage
-from autoloop_core.api.agent_kit import Gate, amount, pick, tokens
+from autoloop_core.api.agent_kit import Gate, amount, tokens
+from autoloop_core.api.document import Doc
 
 from .permission import allowed, lacks_path, outcome
 
@@ -29,20 +30,20 @@ class RunClient:
         self.model_answered = False
         self.total_usd: float | None = None
         self._streamed = self._stated = Usage()
-        self._calls: dict[str | None, dict[str, Any]] = {}
+        self._calls: dict[str, dict[str, Any]] = {}
 
     async def serve(self, method: str, params: Any) -> dict[str, Any] | None:
         if method == "session/update" and self.prompting:
-            self._read(pick(params, dict, "update") or {})
+            self._read(Doc(params)["update"].table)
             if self.model_answered:
                 await self.keep_session()
         elif method == "session/request_permission":
             if not self.prompting:
                 return {"outcome": {"outcome": "cancelled"}}
-            call = self._merged(pick(params, dict, "toolCall") or {})
+            call = self._merged(Doc(params)["toolCall"].table)
             allow = allowed(call, self._turn, self._gate)
             self.refused |= not allow
-            return {"outcome": outcome(pick(params, list, "options"), allow)}
+            return {"outcome": outcome(Doc(params)["options"], allow)}
         return None
 
     async def keep_session(self) -> None:
@@ -55,15 +56,15 @@ class RunClient:
         """An agent may ask first, and name the file only in the update that follows."""
         if method != "session/request_permission" or not self.prompting:
             return False
-        return lacks_path(self._merged(pick(params, dict, "toolCall") or {}), self._turn)
+        return lacks_path(self._merged(Doc(params)["toolCall"].table), self._turn)
 
     def _read(self, update: dict[str, Any]) -> None:
         match update:
             case {"sessionUpdate": "agent_message_chunk", "content": {"text": str(text)}}:
                 self.text, self.model_answered = (self.text + text)[-LONGEST_TEXT:], True
-                self._streamed = plus(self._streamed, pick(update, dict, "_meta", "usage"))
+                self._streamed = plus(self._streamed, Doc(update)["_meta"]["usage"].table)
             case {"sessionUpdate": "tool_call_update", "status": "completed" | "failed"}:
-                self._calls.pop(pick(update, str, "toolCallId"), None)
+                self._calls.pop(Doc(update)["toolCallId"].text, None)
             case {"sessionUpdate": "tool_call" | "tool_call_update"}:
                 self._merged(update)
             case {"sessionUpdate": "usage_update", "cost": {"currency": "USD"} as cost}:
@@ -71,14 +72,14 @@ class RunClient:
 
     def _merged(self, call: dict[str, Any]) -> dict[str, Any]:
         """A message about a tool call holds only what has changed. The text before it is not the last."""
-        name = pick(call, str, "toolCallId")
+        name = Doc(call)["toolCallId"].text
         if name not in self._calls:
             self.text, self.model_answered = "", True
         self._calls[name] = self._calls.get(name, {}) | {key: value for key, value in call.items() if value}
         return self._calls[name]
 
     def count(self, reply: Any) -> None:
-        self._stated = plus(self._stated, pick(reply, dict, "usage"))
+        self._stated = plus(self._stated, Doc(reply)["usage"].table)
 
     def usage(self) -> Usage | None:
         """The cost covers the whole session. Tokens come with each prompt's reply, or with each message."""

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import trio
 
 from autoloop_core.api import Dialogue, Exit
-from autoloop_core.api.agent_kit import pick
+from autoloop_core.api.document import Doc
 
 METHOD_NOT_FOUND = -32601
 DETAIL_SECONDS = 5
@@ -17,10 +17,10 @@ class Refused(Exception):
     """The agent answered a call with an error."""
 
     def __init__(self, error: Any) -> None:
-        data = error.get("data") if isinstance(error, dict) else None
-        details = pick(data, str, "details") or pick(data, str) or (json.dumps(data) if data else None)
-        super().__init__(": ".join(filter(None, (pick(error, str, "message"), details))))
-        self.code = pick(error, int, "code")
+        data, code = Doc(error)["data"], Doc(error)["code"].value
+        details = data["details"].text or data.text or (json.dumps(data.value) if data else None)
+        super().__init__(": ".join(filter(None, (Doc(error)["message"].text, details))))
+        self.code = code if isinstance(code, int) else None
 
 
 class Ended(Exception):

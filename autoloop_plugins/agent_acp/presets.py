@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from autoloop_core.api import BadInput, Turn
-from autoloop_core.api.agent_kit import agent_home, lenient_json, merged, pick, read_user_settings, real
+from autoloop_core.api.agent_kit import agent_home, lenient_json, merged, read_user_settings, real
+from autoloop_core.api.document import Doc
 
 # What any of them keeps a key in, within its homes.
 LOGIN_FILES = ("auth.json", "oauth_creds.json", ".env", "settings.json", "config.json", "opencode.json*")
@@ -59,7 +60,7 @@ def start_gemini(turn: Turn, confined: bool, scratch: Path) -> Start:
     if not confined:
         return Start(["--acp"], env)
     # Its searches take in these folders, and its requests do not say so.
-    if pick(own_settings(gemini_home(turn)), list, "context", "includeDirectories"):
+    if Doc(own_settings(gemini_home(turn)))["context"]["includeDirectories"]:
         raise BadInput('through ACP, your includeDirectories for Gemini would be open; use agent = "gemini"')
     tools = ["read_file", "list_directory", "glob", "grep_search", "write_file", "replace"]
     tools += ["web_fetch", "google_web_search"] if turn.access.network else []
@@ -127,7 +128,7 @@ def qwen_home(turn: Turn) -> Path:
 def impatient_qwen(turn: Turn) -> dict[str, Any]:
     """At a rate limit it would wait in silence for most of an hour. Each model has its own setting."""
     once = {"generationConfig": {"maxRetries": 0}}
-    providers = pick(own_settings(qwen_home(turn)), dict, "modelProviders") or {}
+    providers = Doc(own_settings(qwen_home(turn)))["modelProviders"].table
     for models in providers.values():
         if isinstance(models, list):
             models[:] = [merged(model, once) for model in models if isinstance(model, dict)]

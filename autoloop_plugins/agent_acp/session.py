@@ -6,7 +6,8 @@ from typing import Any
 import trio
 
 from autoloop_core.api import Dialogue, Failure, FailureKind, Result, Turn
-from autoloop_core.api.agent_kit import Gate, crashed, failure_of, kind_of, pick, real, result_of
+from autoloop_core.api.agent_kit import Gate, crashed, failure_of, kind_of, real, result_of
+from autoloop_core.api.document import Doc
 
 from .client import RunClient
 from .connection import METHOD_NOT_FOUND, Connection, Ended, Refused
@@ -66,7 +67,7 @@ class Session:
         can_load = await self._greet()
         session, opened = await (self._load(self._turn.handle) if self._turn.handle else self._new())
         if self._turn.model:
-            await self._choose(session, self._turn.model, pick(opened, list, "configOptions") or [])
+            await self._choose(session, self._turn.model, Doc(opened)["configOptions"])
         # Without a handle, the next run is told the mission again.
         self._client.unkept_session = session if can_load else None
         for text in (prompt, *[GO_ON] * MOST_NUDGES) if prompt else ():
@@ -82,14 +83,14 @@ class Session:
         greeting = None
         with trio.move_on_after(GREETING_SECONDS):
             greeting = await self._agent.call("initialize", protocolVersion=PROTOCOL, clientCapabilities={})
-        if pick(greeting, int, "protocolVersion") != PROTOCOL:
+        if Doc(greeting)["protocolVersion"].number != PROTOCOL:
             raise Failed("error", f"it does not answer in a known format (ACP {PROTOCOL}); mend its `argv`")
-        return bool(pick(greeting, bool, "agentCapabilities", "loadSession"))
+        return Doc(greeting)["agentCapabilities"]["loadSession"].value is True
 
     async def _new(self) -> tuple[str, Any]:
         opened = await self._agent.call("session/new", **self._place)
-        session = pick(opened, str, "sessionId")
-        if not (session and session.isprintable()):
+        session = Doc(opened)["sessionId"].value
+        if not (isinstance(session, str) and session and session.isprintable()):
             raise Failed(*UNKNOWN)
         return session, opened
 
@@ -102,13 +103,12 @@ class Session:
                 raise
             raise Failed("lost", f"it could not load the conversation {session}: {error}") from None
 
-    async def _choose(self, session: str, model: str, options: list[Any]) -> None:
-        option = next((each for each in options if pick(each, str, "category") == "model"), None)
-        offered = pick(option, list, "options") or []
-        values = {pick(each, str, "name"): pick(each, str, "value") for each in offered}
+    async def _choose(self, session: str, model: str, options: Doc) -> None:
+        option = next((each for each in options if each["category"].text == "model"), Doc())
+        values = {each["name"].text: each["value"].text for each in option["options"]}
         value = model if model in values.values() else values.get(model, model)
         try:
-            if name := pick(option, str, "id"):
+            if name := option["id"].text:
                 await self._agent.call(
                     "session/set_config_option", sessionId=session, configId=name, value=value
                 )
@@ -118,7 +118,7 @@ class Session:
             cause = "it offers no choice" if error.code == METHOD_NOT_FOUND else error
             raise Failed("error", f"the model `{model}` cannot be set: {cause}") from None
 
-    async def _prompt(self, session: str, text: str) -> str | None:
+    async def _prompt(self, session: str, text: str) -> str:
         """Why the turn stopped."""
         self._client.prompting, self._client.refused = True, False
         try:
@@ -132,4 +132,4 @@ class Session:
                 await self._agent.reply()
             raise
         self._client.count(reply)
-        return pick(reply, str, "stopReason")
+        return Doc(reply)["stopReason"].text

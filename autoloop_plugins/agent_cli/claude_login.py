@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from autoloop_core.api import Turn
-from autoloop_core.api.agent_kit import agent_home, pick, read_user_settings
+from autoloop_core.api.agent_kit import agent_home, read_user_settings
+from autoloop_core.api.document import Doc
 
 from .vendor import Login
 
@@ -56,7 +57,7 @@ def find_login(turn: Turn, passed: Sequence[str]) -> Login:
     state = agent_home(turn, "CLAUDE_CONFIG_DIR", "") / ".claude.json"
     turn.conceal(state, home / ".credentials.json", home / "settings.json")
     saved = read_user_settings(home / "settings.json", json.loads)
-    saved_env = {name: str(value) for name, value in (pick(saved, dict, "env") or {}).items()}
+    saved_env = {name: str(value) for name, value in Doc(saved)["env"].table.items()}
     switches = {**turn.inherited(*CLOUD_VARIABLES), **saved_env, **turn.variables}
     clouds = [glob for switch, globs in CLOUD_VARIABLES.items() if switches.get(switch) for glob in globs]
     wanted = [*VARIABLES, *clouds, *passed]

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from autoloop_core.api import Turn
-from autoloop_core.api.agent_kit import agent_home, pick, read_user_settings
+from autoloop_core.api.agent_kit import agent_home, read_user_settings
+from autoloop_core.api.document import Doc
 
 from .vendor import Login
 
@@ -48,11 +49,11 @@ def move_secrets(provider: dict[str, Any]) -> dict[str, str]:
     if token := provider.pop("experimental_bearer_token", None):
         variable = provider.setdefault("env_key", "CODEX_PROVIDER_TOKEN")
         moved[variable] = str(token)
-    for number, (header, value) in enumerate((pick(provider, dict, "http_headers") or {}).items()):
+    for number, (header, value) in enumerate(Doc(provider)["http_headers"].table.items()):
         # The core masks a variable by its name.
         suffix = "_SECRET" if re.search("auth|cookie|key|secret|token", header, re.I) else ""
         variable = f"CODEX_PROVIDER_HEADER_{number}{suffix}"
-        provider["env_http_headers"] = {header: variable} | (pick(provider, dict, "env_http_headers") or {})
+        provider["env_http_headers"] = {header: variable} | Doc(provider)["env_http_headers"].table
         moved[variable] = str(value)
     provider.pop("http_headers", None)
     return moved
@@ -63,11 +64,11 @@ def find_login(turn: Turn, passed: Sequence[str]) -> Login:
     turn.conceal(home / "auth.json", home / ".env", home / "config.toml")
     saved = read_user_settings(home / "config.toml", tomllib.loads)
     settings = {key: saved[key] for key in KEYS if key in saved}
-    name = pick(saved, str, "model_provider") or "openai"
-    provider = pick(saved, dict, "model_providers", name) or {}
+    name = Doc(saved)["model_provider"].text or "openai"
+    provider = Doc(saved)["model_providers"][name].table
     if provider:
         settings["model_providers"] = {name: provider}
-    named = [provider.get("env_key"), *(pick(provider, dict, "env_http_headers") or {}).values()]
+    named = [provider.get("env_key"), *Doc(provider)["env_http_headers"].table.values()]
     cloud = ["AWS_*"] if "bedrock" in name else []
     env = turn.inherited(*VARIABLES, *cloud, *(str(variable) for variable in named if variable), *passed)
     return Login(home, move_secrets(provider) | env, settings)

@@ -5,7 +5,8 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from autoloop_core.api.agent_kit import kind_of, pick
+from autoloop_core.api.agent_kit import kind_of
+from autoloop_core.api.document import Doc
 
 from .output import Output
 
@@ -27,7 +28,7 @@ class CodexOutput(Output):
     forgotten = "no rollout found"
 
     def handle_in(self, event: dict[str, Any]) -> str | None:
-        return pick(event, str, "thread_id") if event.get("type") == "thread.started" else None
+        return Doc(event)["thread_id"].text if event.get("type") == "thread.started" else None
 
     def read(self, event: dict[str, Any]) -> None:
         match event:
@@ -38,9 +39,9 @@ class CodexOutput(Output):
             case {"type": "error", "message": str(message)} if message.startswith("Reconnecting"):
                 self.retrying(kind_of(message), message.partition("(")[2].removesuffix(")") or message)
             case {"type": "turn.failed"}:
-                reason = pick(event, str, "error", "message") or ""
+                reason = Doc(event)["error"]["message"].text
                 self.fail(kind_of(reason), reason, reset_time(reason))
             case {"type": "turn.completed"}:
                 self.succeeded = True
-                if totals := pick(event, dict, "usage"):
+                if totals := Doc(event)["usage"].table:
                     self.read_totals(totals, "cached_input_tokens")

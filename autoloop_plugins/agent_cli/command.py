@@ -17,8 +17,9 @@ from autoloop_core.api import (
     Settings,
     Turn,
     Usage,
+    one_line,
 )
-from autoloop_core.api.agent_kit import crashed, expand_home, one_line
+from autoloop_core.api.agent_kit import LONGEST_MESSAGE, crashed, expand_home
 
 from .output import HANDLE
 from .steering import STEERING_FILES
@@ -86,7 +87,10 @@ class UsageFile(Settings):
     def stated_failure(self) -> Failure | None:
         if self.failure is None:
             return None
-        message = one_line(self.message) or f"the program reported a failure of the kind `{self.failure}`"
+        message = (
+            one_line(self.message, LONGEST_MESSAGE)
+            or f"the program reported a failure of the kind `{self.failure}`"
+        )
         return Failure(self.failure, message, self.reset_at)
 
 
@@ -176,7 +180,7 @@ class CommandAgent(Agent):
     def _failure(self, ended: Exit) -> Failure:
         lines = [*ended.stderr.splitlines()[-LAST_LINES:], *ended.stdout.splitlines()[-LAST_LINES:]]
         for kind, pattern in self.settings.failures.items():
-            for line in map(one_line, lines):
+            for line in (one_line(each, LONGEST_MESSAGE) for each in lines):
                 if re.search(pattern, line):
                     return Failure(kind, f"{self.program}: {line}")
         return crashed(self.program, ended)

@@ -9,7 +9,8 @@ from typing import Any
 from uuid import uuid4
 
 from autoloop_core.api import Turn
-from autoloop_core.api.agent_kit import agent_home, lenient_json, merged, pick, read_user_settings
+from autoloop_core.api.agent_kit import agent_home, lenient_json, merged, read_user_settings
+from autoloop_core.api.document import Doc
 
 from .vendor import Login
 
@@ -51,7 +52,7 @@ def find_login(turn: Turn, passed: Sequence[str]) -> Login:
     turn.conceal(*map(home.joinpath, (*CREDENTIALS, ".env", "settings.json")))
     saved = read_user_settings(home / "settings.json", lenient_json)
     settings = {key: saved[key] for key in KEYS if key in saved}
-    settings |= {key: {inner: table} for key, inner in INNER_KEYS if (table := pick(saved, dict, key, inner))}
+    settings |= {key: {inner: table} for key, inner in INNER_KEYS if (table := Doc(saved)[key][inner].table)}
     wanted = [*VARIABLES, *passed]
     return Login(home, saved_variables(home, wanted) | turn.inherited(*wanted), settings)
 

@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from autoloop_core.api import Exit, Result, Usage
-from autoloop_core.api.agent_kit import kind_of, pick, tokens
+from autoloop_core.api.agent_kit import kind_of, tokens
+from autoloop_core.api.document import Doc
 
 from .output import Output
 
@@ -24,7 +25,7 @@ class GeminiOutput(Output):
     def handle_in(self, event: dict[str, Any]) -> str | None:
         """A new conversation is kept only once the model has answered in it."""
         if event.get("type") == "init":
-            self.announced = pick(event, str, "session_id")
+            self.announced = Doc(event)["session_id"].text
         answered = event.get("type") == "tool_use" or event.get("role") == "assistant"
         return self.announced if answered or self.resumed else None
 
@@ -39,7 +40,7 @@ class GeminiOutput(Output):
             case {"type": "result"}:
                 self._read_usage(event.get("stats"))
                 self.succeeded = event.get("status") == "success"
-                self.error = None if self.succeeded else pick(event, str, "error", "message") or self.error
+                self.error = None if self.succeeded else Doc(event)["error"]["message"].text or self.error
 
     def _read_usage(self, stats: Any) -> None:
         sent, cached = tokens(stats, "input_tokens"), tokens(stats, "cached")

@@ -4,11 +4,12 @@ import re
 from typing import Any
 
 from autoloop_core.api import FailureKind, Usage
-from autoloop_core.api.agent_kit import amount, kind_of, pick, tokens
+from autoloop_core.api.agent_kit import amount, kind_of, tokens
+from autoloop_core.api.document import Doc
 
 from .output import Output
 
-KINDS: dict[str | None, FailureKind] = {"ProviderAuthError": "login", "ContextOverflowError": "lost"}
+KINDS: dict[str, FailureKind] = {"ProviderAuthError": "login", "ContextOverflowError": "lost"}
 
 
 class OpenCodeOutput(Output):
@@ -19,7 +20,7 @@ class OpenCodeOutput(Output):
     overflowed = False
 
     def handle_in(self, event: dict[str, Any]) -> str | None:
-        return pick(event, str, "sessionID")
+        return Doc(event)["sessionID"].text
 
     def read(self, event: dict[str, Any]) -> None:
         """There is no closing event. A turn is whole if its last step asked for no tool."""
@@ -34,11 +35,11 @@ class OpenCodeOutput(Output):
                 # It reports an overflow as an error even where it then shortens the conversation and goes on.
                 self.failure = None if self.overflowed else self.failure
             case {"type": "error", "error": dict(error)}:
-                name = pick(error, str, "name")
+                name = Doc(error)["name"].text
                 self.overflowed = KINDS.get(name) == "lost"
-                message = pick(error, str, "data", "message") or name or ""
+                message = Doc(error)["data"]["message"].text or name
                 self.fail(
-                    KINDS.get(name) or kind_of(message, pick(error, int, "data", "statusCode")), message
+                    KINDS.get(name) or kind_of(message, Doc(error)["data"]["statusCode"].number), message
                 )
 
     def _read_usage(self, step: Any) -> None:

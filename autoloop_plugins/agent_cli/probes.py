@@ -5,8 +5,9 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from autoloop_core.api import BadInput, Turn
-from autoloop_core.api.agent_kit import one_line, pick
+from autoloop_core.api import BadInput, Turn, one_line
+from autoloop_core.api.agent_kit import LONGEST_MESSAGE
+from autoloop_core.api.document import Doc
 
 _NAMESPACES = "allow unprivileged user namespaces, which Ubuntu's AppArmor and most containers forbid"
 
@@ -20,7 +21,7 @@ async def _sandbox(turn: Turn, argv: list[str], env: dict[str, str]) -> str:
         return ""
     ended = await turn.execute(argv, env)
     if ended.code:
-        said = one_line(ended.stderr.strip().rpartition("\n")[2]).replace("; ", ", ")
+        said = one_line(ended.stderr.strip().rpartition("\n")[2], LONGEST_MESSAGE).replace("; ", ", ")
         raise BadInput(f"its sandbox does not start ({said}); {_NAMESPACES}")
     return ", and its sandbox starts"
 
@@ -36,12 +37,12 @@ async def probe_claude(turn: Turn, program: str, env: dict[str, str], has_sandbo
         raise _no_login("claude auth login", "ANTHROPIC_API_KEY")
     confine = ["bwrap", "--ro-bind", "/", "/", "--unshare-user", "--unshare-net", "--unshare-pid", "true"]
     sandbox = await _sandbox(turn, confine, env) if has_sandbox else ""
-    return f"has a login ({pick(status, str, 'authMethod')}){sandbox}"
+    return f"has a login ({Doc(status)['authMethod'].text}){sandbox}"
 
 
 async def probe_codex(turn: Turn, program: str, env: dict[str, str], settings: dict[str, Any]) -> str:
     """`login status` knows only of the login that is stored, and not of keys in variables."""
-    provider = pick(settings, dict, "model_providers", settings.get("model_provider", "openai")) or {}
+    provider = Doc(settings)["model_providers"][settings.get("model_provider", "openai")].table
     own_provider = settings.get("model_provider", "openai") != "openai"
     if variable := provider.get("env_key"):
         if not env.get(variable):

@@ -14,10 +14,10 @@ from autoloop_core.api.agent_kit import (
     instructed,
     lenient_json,
     merged,
-    pick,
     read_user_settings,
     real,
 )
+from autoloop_core.api.document import Doc
 
 from .gated import GatedAgent, Toolset, hook_line, hook_setting
 from .qwen_output import QwenOutput
@@ -68,9 +68,9 @@ def find_login(turn: Turn, passed: Sequence[str]) -> Login:
     turn.conceal(home / "oauth_creds.json", home / ".env", home / "settings.json")
     saved = read_user_settings(home / "settings.json", lenient_json)
     named = re.findall(r'"envKey": "(\w+)"|\$\{?(\w+)', json.dumps(saved.get("modelProviders")))
-    protocol = pick(saved, str, "security", "auth", "selectedType")
+    protocol = Doc(saved)["security"]["auth"]["selectedType"].text
     other = {"anthropic": ["ANTHROPIC_*"], "gemini": ["GEMINI_API_KEY"], "vertex-ai": ["GOOGLE_*"]}
-    env = turn.inherited(*VARIABLES, *other.get(protocol or "", ()), *map("".join, named), *passed)
+    env = turn.inherited(*VARIABLES, *other.get(protocol, ()), *map("".join, named), *passed)
     system = Path(SYSTEM_FOLDERS.get(sys.platform, "/etc/qwen-code"), "settings.json")
     return Login(home, env, read_user_settings(system, lenient_json))
 

@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from autoloop_core.api import Exit
-from autoloop_core.api.agent_kit import kind_of, pick
+from autoloop_core.api.agent_kit import kind_of
+from autoloop_core.api.document import Doc
 
 from .output import Output
 
@@ -15,20 +16,20 @@ class QwenOutput(Output):
     forgotten = "No saved session found"
 
     def handle_in(self, event: dict[str, Any]) -> str | None:
-        return pick(event, str, "session_id") if event.get("subtype") == "init" else None
+        return Doc(event)["session_id"].text if event.get("subtype") == "init" else None
 
     def read(self, event: dict[str, Any]) -> None:
         match event:
             case {"type": "assistant"}:
                 # The CLI words its own errors as messages of the model's, which used no tokens.
-                self.model_answered |= bool(pick(event, int, "message", "usage", "input_tokens"))
+                self.model_answered |= bool(Doc(event)["message"]["usage"]["input_tokens"].number)
             case {"type": "result", "subtype": "success", "is_error": False, "result": str(text)}:
                 self.text, self.succeeded = text, True
             case {"type": "result", "is_error": True}:
-                message = pick(event, str, "error", "message") or ""
+                message = Doc(event)["error"]["message"].text
                 self.fail(kind_of(message), message)
-        totals = pick(event, dict, "usage") if event.get("type") == "result" else None
-        if totals and self.model_answered and pick(totals, int, "input_tokens"):
+        totals = Doc(event)["usage"].table if event.get("type") == "result" else None
+        if totals and self.model_answered and Doc(totals)["input_tokens"].number:
             self.read_totals(totals, "cache_read_input_tokens")
 
     def read_notice(self, line: str) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ClassVar, NamedTuple
 
-from autoloop_core.api import Agent, BadInput, Failure, Result, Settings, Turn
-from autoloop_core.api.agent_kit import crashed, expand_home, one_line, real
+from autoloop_core.api import Agent, BadInput, Failure, Result, Settings, Turn, one_line
+from autoloop_core.api.agent_kit import LONGEST_MESSAGE, crashed, expand_home, real
 
 from .output import Output
 from .steering import STEERING_FILES
@@ -62,7 +62,7 @@ class VendorAgent(Agent):
             try:
                 launch = self.launch(turn, env, real(scratch))
             except BadInput as error:
-                return Result(failure=Failure("error", one_line(str(error))))
+                return Result(failure=Failure("error", one_line(str(error), LONGEST_MESSAGE)))
             argv = [self.program, *launch.arguments]
             ended = await turn.execute(argv, launch.env, output.on_line, output.on_error_line)
         return output.result(ended)
@@ -78,4 +78,4 @@ class VendorAgent(Agent):
         ended = await turn.execute([self.program, "--version"], self.launch_env(turn))
         if ended.code:
             raise BadInput(f"{crashed(self.program, ended).message}; install it again")
-        return one_line(ended.stdout)[:60]
+        return one_line(ended.stdout, 60)

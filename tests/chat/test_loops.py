@@ -306,10 +306,11 @@ async def test_a_slow_planner_holds_up_no_stop_and_nobody_else(
     looping, monkeypatch, autojump_clock, later, meanwhile, finally_
 ):
     async def order(self, request, ask):
-        if request.words == "how goes the war":
-            ask.__self__.asked = True
-            await trio.sleep(20)
-            return Order("read", "j1")
+        if request.words != "how goes the war":
+            return None
+        ask.__self__.asked = True
+        await trio.sleep(20)
+        return Order("read", "j1")
 
     async def sent_within(seconds):
         looping.services.writer.bell.ring()

@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 
 from autoloop_core.model.card import Card, StoredCard
-from autoloop_core.model.config import LoopKind, Permissions
+from autoloop_core.model.config import Config, LoopKind, Permissions
 from autoloop_core.model.loop import LoopState
 from autoloop_core.model.run import Outcome
 from autoloop_core.text.catalogue import Wording, wording
@@ -47,5 +47,5 @@ def test_every_kind_state_and_outcome_has_a_name():
 def test_a_card_and_its_answer_are_in_the_language(language, title, option):
     details = {"limit": "usd_per_day", "scope": "rule", "rule": "j1", "used": 2.5, "cap": 2, "until": 86400}
     stored = StoredCard(1, Card("limit", details, ("pause",)), "answered", 0, answer="pause")
-    view = card_view(stored, "UTC", language)
+    view = card_view(stored, Config(language=language))
     assert (view.title, view.options, view.answer, view.state) == (title, (option,), option, "answered")

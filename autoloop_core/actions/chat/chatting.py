@@ -86,8 +86,8 @@ def _loop_meant(log: Log, shown: tuple[Seen, ...], before: str | None) -> str | 
 
 
 def _seen(log: Log, number: int) -> Seen:
-    stored, config = cards.get(log, number), configs.current(log)
-    card, view = stored.card, card_view(stored, config.timezone, config.language)
+    stored = cards.get(log, number)
+    card, view = stored.card, card_view(stored, configs.current(log))
     return Seen(number, card.topic, view, card.options, card.details.get("rule"), log.clock() - stored.opened)
 
 

@@ -1,12 +1,13 @@
 """For agents of any make: read their output and settings, class their failures, fence their file tools."""
 
-from .failures import crashed, failure_of, kind_of, one_line, result_of
+from .failures import LONGEST_MESSAGE, crashed, failure_of, kind_of, result_of
 from .gate import Gate, real, within
 from .instructions import instructed, read_instructions
-from .reading import amount, pick, tokens
+from .reading import amount, tokens
 from .user_settings import agent_home, expand_home, lenient_json, merged, read_user_settings
 
 __all__ = [
+    "LONGEST_MESSAGE",
     "Gate",
     "agent_home",
     "amount",
@@ -17,8 +18,6 @@ __all__ = [
     "kind_of",
     "lenient_json",
     "merged",
-    "one_line",
-    "pick",
     "read_instructions",
     "read_user_settings",
     "real",

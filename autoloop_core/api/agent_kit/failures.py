@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from ...model.result import Failure, FailureKind, Result, Usage
+from ...text.terminal import one_line
 from ..agents import Exit
 
 LONGEST_MESSAGE = 400
@@ -22,14 +23,9 @@ WORDS: dict[FailureKind, str] = {
 }
 
 
-def one_line(text: str) -> str:
-    printable = "".join(c if c.isprintable() else " " for c in text[: 10 * LONGEST_MESSAGE])
-    return " ".join(printable.split())[:LONGEST_MESSAGE]
-
-
 def kind_of(message: str, status: int | None = None) -> FailureKind:
     message = message[: 10 * LONGEST_MESSAGE]
-    if status is None and (found := re.search(STATUS, message)):
+    if not status and (found := re.search(STATUS, message)):
         status = int(found[1])
     if status in (401, 403):
         return "login"
@@ -41,12 +37,12 @@ def kind_of(message: str, status: int | None = None) -> FailureKind:
 
 
 def crashed(program: str, ended: Exit) -> Failure:
-    last_words = one_line(ended.stderr.strip().rpartition("\n")[2])
+    last_words = one_line(ended.stderr.strip().rpartition("\n")[2], LONGEST_MESSAGE)
     return Failure("error", f"{program} exited with code {ended.code}: {last_words or 'nothing on stderr'}")
 
 
 def failure_of(program: str, kind: FailureKind, message: str, login_fix: str) -> Failure:
-    said = one_line(message).rstrip(".") or "it failed and gave no reason"
+    said = one_line(message, LONGEST_MESSAGE).rstrip(".") or "it failed and gave no reason"
     return Failure(kind, f"{program}: {said}; {login_fix}" if kind == "login" else f"{program}: {said}")
 
 
