@@ -33,9 +33,9 @@ def current(log: Log) -> Config:
 
 def newest_first(log: Log) -> Iterator[Config]:
     """Each one that has been in force."""
-    entries = map(log.entry, log.column("select fact from configs order by fact desc"))
+    places = log.column("select fact from configs order by fact desc")
     # Past the cache, which must keep giving the current one as the same object.
-    return filter(None, map(_decoded.__wrapped__, entries))
+    return filter(None, (_decoded.__wrapped__(log, seq) for seq in places))
 
 
 @lru_cache(maxsize=2)

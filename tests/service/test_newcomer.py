@@ -88,7 +88,8 @@ def test_with_an_option_or_no_terminal_init_asks_nothing_and_installs_nothing(ma
             terminal.finish()
     else:
         assert "`autoloop service install`" in machine.run("init", stdin="y\ny\ny\n").stdout
-    assert "loops" not in config(machine) and machine.state["calls"] == []
+    assert "loops" not in config(machine)
+    assert machine.state["calls"] == ["systemctl --user show-environment"]
 
 
 @pytest.mark.parametrize(("display", "notify"), [(":0", ["desktop"]), ("localhost:10.0", []), ("", [])])
