@@ -11,8 +11,8 @@ from ..api.tasks import side_by_side
 from ..host.context import PluginContext, Services
 from ..model.chat import parts_of
 from ..model.config import Instance
-from ..model.errors import RateLimited, Unavailable
-from ..store import holds, outbox
+from ..model.errors import RateLimited, Unattended, Unavailable
+from ..store import chats, holds, outbox
 from ..system.locks import is_open
 from ..work.delivery import Courier
 from .persisting import persist
@@ -24,7 +24,10 @@ _SETTLED_SECONDS = 60
 
 async def send_cards(services: Services, instance: Instance) -> None:
     context = PluginContext(services, "notifier", instance)
-    courier = Courier(services, services.plugins.notifier(instance), context, _of(instance))
+    before = context.problem("cards")
+    # It has had its card if it was due one, and this kind of error raises no other.
+    standing = Unattended(before) if before else None
+    courier = Courier(services, services.plugins.notifier(instance), context, _of(instance), standing)
 
     def pending() -> set[Hashable]:
         return {outbox.latest_queued(services.writer.log, chat) for chat in courier.chats()}
@@ -72,11 +75,23 @@ async def _stay_connected(notifier: Notifier, context: PluginContext) -> None:
 
 
 async def converse(services: Services, instance: Instance) -> None:
-    if services.plugins.notifier(instance).converses:
-        from ..work.chat import attend
+    """Each person's chat goes at its own pace."""
+    if not services.plugins.notifier(instance).converses:
+        return
+    from ..work.chat import attend
 
+    busy = set[str]()
+
+    async def serve(chat: str) -> None:
+        await attend(services, chat.__eq__)
+        busy.remove(chat)
+
+    async with trio.open_nursery() as nursery:
         async for _ in services.writer.bell.changes():
-            await attend(services, _of(instance))
+            for _, chat in chats.unattended(services.writer.log):
+                if chat not in busy and _of(instance)(chat):
+                    busy.add(chat)
+                    nursery.start_soon(serve, chat)
 
 
 async def reroute(services: Services) -> None:

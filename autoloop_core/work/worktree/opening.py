@@ -59,7 +59,9 @@ async def open_worktree(
 
 
 async def _empty(folder: Path, rule: Rule, checkout: Checkout, steering: Sequence[str]) -> Worktree:
-    if folder.exists() and Worktree.state_at(folder) is None:
+    if before := Worktree.state_at(folder):
+        await Worktree(folder, before).retire_git()
+    elif folder.exists():
         raise BadInput(f"{folder} is in the way of a worktree; move it")
     branch = _BRANCHES + re.sub(r"\W+", "-", f"{rule.name}-{checkout.name}")
     store = f"{sha256(checkout.url.encode()).hexdigest()[:16]}.git"
@@ -74,10 +76,10 @@ async def _empty(folder: Path, rule: Rule, checkout: Checkout, steering: Sequenc
     return tree
 
 
-async def _author(workdir: Path) -> tuple[str, ...]:
+async def _author(workdir: Path) -> tuple[str, str]:
     """The person's own name, which is all that is taken from their git settings."""
     found = [(await run_git(("config", key), workdir, {}))[1].strip() for key in ("user.name", "user.email")]
-    return tuple(found) if all(found) else _NOBODY
+    return (found[0], found[1]) if all(found) else _NOBODY
 
 
 async def _fetch(tree: Worktree, checkout: Checkout) -> _Fetched:
@@ -88,10 +90,11 @@ async def _fetch(tree: Worktree, checkout: Checkout) -> _Fetched:
     trusted = checkout.default if (checkout.base or "").startswith(_BRANCHES) else checkout.base
     base = f"refs/heads/{trusted}" if trusted else "HEAD"
     wanted = {"base": base, "tip": own if pushed else checkout.head or base}
-    names = f"refs/fetched/{tree.folder.name.rpartition('-')[2]}"
+    names = tree.fetched_refs
     refs = [f"+{ref}:{names}/{name}" for name, ref in wanted.items()]
     options = ("--quiet", "--no-tags", "--update-shallow", "--no-write-fetch-head")
-    await git.remote(checkout, "fetch", *options, *refs)
+    async with git.lock:
+        await git.remote(checkout, "fetch", *options, *refs)
     base, tip = (await git("rev-parse", *(f"{names}/{name}" for name in wanted))).split()
     foreign = checkout.foreign and not pushed and bool(await git("rev-list", "-1", tip, f"^{base}"))
     return _Fetched(base, tip, pushed, foreign)
