@@ -87,7 +87,7 @@ def answer(
             require_open(stored.get(now.log, which))
             return walk(now, [overview.one_card(now.log, which)])
         view = answering.answer(now.log, which, None if number is None else int(number), text)
-    return show(as_json, view._asdict(), _answered(now, view))
+        return show(as_json, view._asdict(), _answered(now, view))
 
 
 def _await_question(now: Session) -> None:
@@ -114,7 +114,12 @@ def _is_number(text: str) -> bool:
 
 
 def _answered(now: Session, card: "CardView") -> str:
-    return f"Answered {card.id}: {one_line(card.answer or '').rstrip('.')}.{now.if_down('the work goes on')}"
+    from ..model.ids import number_of
+    from ..store import runs
+
+    held = now.if_held([runs.row(now.log, number_of("run", card.run)).rule]) if card.run else ""
+    answer = one_line(card.answer or "").rstrip(".")
+    return f"Answered {card.id}: {answer}.{now.if_down('the work goes on')}{held}"
 
 
 def walk(now: Session, questions: "list[CardView]") -> None:

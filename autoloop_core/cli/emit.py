@@ -42,10 +42,11 @@ def emit(
 
             return show(as_json, rehearse(now.log, now.home, CLI_SOURCE, given, run), _print_dry_run)
         receipts = intake.submit(now.log, CLI_SOURCE, given, run)
-    if isinstance(receipts, BadInput):
-        raise receipts
+        if isinstance(receipts, BadInput):
+            raise receipts
+        taking = {rule for receipt in receipts for rule in receipt.rules}
+        later = now.if_down("it runs") + now.if_held(taking) if taking else ""
     lines = [_receipt_line(*receipt) for receipt in receipts] or ["The file holds no events."]
-    later = now.if_down("it runs") if any(receipt.rules for receipt in receipts) else ""
     return show(as_json, {"events": [receipt._asdict() for receipt in receipts]}, "\n".join(lines) + later)
 
 

@@ -1,7 +1,7 @@
 """What every command does around its action: find the home, catch up with the config, wake the daemon."""
 
 import os
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
@@ -45,6 +45,13 @@ class Session:
         if self.daemon:
             return ""
         return f" The daemon is not running, so {what} once you run {to_start(self.home)}."
+
+    def if_held(self, rules: Iterable[str]) -> str:
+        from ..store import holds
+
+        if holds.on(self.log, "all") or any(holds.on(self.log, "rule", rule) for rule in rules):
+            return " The work is held for now, and `autoloop status` says why."
+        return ""
 
 
 @contextmanager

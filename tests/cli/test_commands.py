@@ -218,3 +218,11 @@ def test_a_reader_that_leaves_early_gets_no_complaint(home, arguments):
             [*home.command, *arguments], env=home.env, stdout=pipe, stderr=subprocess.PIPE, check=False
         )
     assert done.stderr == b""
+
+
+def test_an_answer_or_an_event_for_a_paused_rule_says_that_it_waits(home):
+    with_questions(home, ASK, ASK)
+    assert "held" not in home.run("answer", "c1", "1").stdout + home.run("emit", "job").stdout
+    home.run("pause", "work")
+    assert "The work is held" in home.run("answer", "c2", "1").stdout
+    assert "The work is held" in home.run("emit", "job").stdout
