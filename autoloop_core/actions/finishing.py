@@ -13,7 +13,7 @@ from ..store import configs, holds, loops, runs, threads
 from ..store.log import Log
 from .intake import accept, thread_for
 from .recording import clear, record
-from .timers import send_helpers
+from .timers import send_helpers, yield_next_round
 
 
 def open_conversation(log: Log, run: int, handle: str) -> None:
@@ -46,6 +46,8 @@ def finish(log: Log, number: int, result: Result | None, seconds: float, remembe
             clear(log, cause)
         accept(log, routing.emitted_by(run), list(verdict.emit))
         send_helpers(log, run, verdict.helpers)
+        if job and rule.role == "work":
+            yield_next_round(log, run)
 
 
 def _question_thread(log: Log, run: Run) -> int | None:

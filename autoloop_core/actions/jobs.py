@@ -66,7 +66,7 @@ def archive(log: Log, name: str) -> None:
     with log.writing():
         name = _live(_own(log, name)).loop.name
         _call_off(log, name)
-        record(log, [CardClosed(card, "cleared") for card in cards.open_questions_of(log, name)])
+        record(log, [CardClosed(card, "cleared") for card in cards.asked_by_runs_of(log, name)])
         log.append(LoopTimed(name, Timer("archived")))
         steering.lift_pause(log, name)
         record(log, [CauseCleared(f"{cause}:{name}") for cause in ("stopped", "check", "alert")])
@@ -134,9 +134,9 @@ def edit(log: Log, name: str, spec: str | None, zone: str | None, notes: str | N
             loop = loop._replace(schedule=loop.schedule._replace(zone=zone))
         elif spec is not None or zone is not None:
             loop = _retimed(loop, spec, zone, config, now)
-            if job.timer.state != "archived":
-                record(log, [CauseCleared(f"stopped:{loop.name}")])
-                log.append(LoopTimed(loop.name, first_timer(loop, now)._replace(extra=job.timer.extra)))
+            timer = job.timer if job.timer.state == "archived" else first_timer(loop, now)
+            record(log, [CauseCleared(f"stopped:{loop.name}")])
+            log.append(LoopTimed(loop.name, timer._replace(extra=job.timer.extra)))
         if notes is not None:
             if len(notes) > MAX_NOTES:
                 raise BadInput(f"the notes are over {MAX_NOTES} characters; shorten them")

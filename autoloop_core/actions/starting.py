@@ -11,7 +11,7 @@ from ..model.config import Config, Rule
 from ..model.errors import AutoloopError, StorageTrouble
 from ..model.event import Place
 from ..model.facts import LoopRemembered, RunStarted
-from ..model.loop import HELPER_SOURCE, Memory, Round
+from ..model.loop import HELPER_SOURCE, HELPERS_DONE, Memory, Round
 from ..model.run import Conversation, Run, RunSpec, Thread
 from ..store import cards, events, holds, loops, outbox, runs, spend, threads
 from ..store.log import Log
@@ -98,11 +98,10 @@ class _Dispatcher:
         run = Run(self.log.next_id("runs"), thread.id, spec, self.now)
         self.log.append(RunStarted(run.id, thread.id, day_of(self.now, self.config.timezone), spec))
         if spec.round and spec.opens_round:
-            told: dict[str, object] = {
-                "rounds": spec.round.memory.rounds + 1,
-                "reason": None,
-                "open_points": [],
-            }
+            told: dict[str, object] = {"rounds": spec.round.memory.rounds + 1, "reason": None}
+            # Results that have waited come in the same run, and their open points are still to be told.
+            if HELPERS_DONE not in spec.types:
+                told["open_points"] = []
             self.log.append(LoopRemembered(thread.rule, told))
         self.started.append(run)
         self.running.append(spec.rule)

@@ -11,7 +11,7 @@ from ..model.card import Card
 from ..model.config import Config, Rule
 from ..model.errors import BadInput, Damaged
 from ..model.event import Event, Origin
-from ..model.facts import LoopRemembered, LoopTimed
+from ..model.facts import EventsDropped, LoopRemembered, LoopSet, LoopTimed
 from ..model.ids import run_id
 from ..model.loop import (
     HELPER_SOURCE,
@@ -24,7 +24,7 @@ from ..model.loop import (
     Timer,
 )
 from ..model.run import Run, Thread
-from ..store import configs, holds, loops, runs, threads
+from ..store import configs, events, holds, loops, runs, threads
 from ..store.log import Log
 from . import rules
 from .intake import enqueue
@@ -47,7 +47,10 @@ def follow_clock(log: Log) -> None:
     with log.writing() as now:
         for name, timed in loops.timed_after(log, now + _CLOCK_SLACK_SECONDS):
             with suppress(Damaged):
-                log.append(LoopTimed(name, slots.set_back(rules.require_job(log, name), timed, now)))
+                job = rules.require_job(log, name)
+                if (loop := slots.anchor_set_back(job, timed, now)) != job.loop:
+                    log.append(LoopSet(loop))
+                log.append(LoopTimed(name, slots.set_back(job._replace(loop=loop), timed, now)))
 
 
 def _alone(log: Log, config: Config, name: str, step: Callable[[Log, Config, Job], None]) -> None:
@@ -109,6 +112,16 @@ def send_helpers(log: Log, run: Run, tasks: tuple[str, ...]) -> None:
         enqueue(
             log, run.spec.rule.name, origin, Event("helper.task", subject=str(place), data={"task": task})
         )
+
+
+def yield_next_round(log: Log, run: Run) -> None:
+    """A round that fell due during this run waits for its helpers, and lapses if it has finished the loop."""
+    job = rules.require_job(log, run.spec.rule.name)
+    waiting = tuple(event.id for event in events.queued(log, run.thread, -1) if event.type == ROUND_DUE)
+    if waiting and (job.memory.helpers or job.timer.state == "finished"):
+        log.append(EventsDropped(run.thread, waiting))
+        if job.memory.helpers:
+            log.append(LoopTimed(job.loop.name, job.timer._replace(extra=job.timer.extra or log.now)))
 
 
 def _settle(log: Log, config: Config, job: Job) -> None:

@@ -31,7 +31,8 @@ def end_run(scene: Scene) -> Verdict:
         return Verdict(verdict.outcome, decisions=(RunEnded(run.id, _ending(scene, verdict), 0),))
     verdict = _verdict(scene)
     archived = scene.job and scene.job.timer.state == "archived" and not run.spec.is_reply
-    if archived and verdict.followup and verdict.outcome != "unclear":
+    goes_on = verdict.followup or verdict.outcome == "interrupted"
+    if archived and goes_on and verdict.outcome != "unclear":
         verdict = Verdict(verdict.outcome, verdict.summary)
     ending = _ending(scene, verdict)
     # A helper's trouble is its coordinator's to weigh.

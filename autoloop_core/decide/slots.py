@@ -102,6 +102,17 @@ def set_back(job: Job, timed: float, now: float) -> Timer:
     return timer._replace(next=schedule.next_after(timing, now)) if timed - now > UNITS["d"] else timer
 
 
+def anchor_set_back(job: Job, timed: float, now: float) -> Loop:
+    """Later slots count from the schedule's start, so that goes back too."""
+    timing = job.loop.schedule
+    if timing is None:
+        return job.loop
+    if counts_elapsed_time(timing):
+        return job.loop._replace(schedule=timing._replace(start=timing.start - (timed - now)))
+    start = min(timing.start, now) if timed - now > UNITS["d"] else timing.start
+    return job.loop._replace(schedule=timing._replace(start=start))
+
+
 def follow_rule(name: str, spec: str, job: Job | None, config: Config, now: float) -> Decisions:
     """The timer of a rule of the file. One whose schedule is as it was keeps its place in it."""
     written = Schedule(schedule.tidy(spec), config.timezone, now)

@@ -45,7 +45,8 @@ def trouble(scene: Scene, ending: Ending, cause: str | None) -> list[Card]:
     if job and job.timer.next is not None and cause in scene.troubles:
         return []
     options: tuple[str, ...] = ()
-    if job and job.loop.mission and ending.outcome == "blocked" and not run.spec.is_reply:
+    offered = ending.outcome == "blocked" and not run.spec.is_reply
+    if offered and job and job.loop.mission and job.timer.state != "archived":
         others = (profile.name for profile in scene.config.loops.profiles)
         options = tuple(PROFILE + name for name in others if name not in ("", job.loop.profile))
     topic, details = "blocked_loop" if options else ending.outcome, about(run, summary=ending.summary)

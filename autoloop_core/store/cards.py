@@ -75,3 +75,12 @@ def next_due(log: Log) -> float | None:
 
 def open_questions_of(log: Log, rule: str) -> list[int]:
     return log.column("select question from threads where rule = ? and question is not null", rule)
+
+
+def asked_by_runs_of(log: Log, rule: str) -> list[int]:
+    """The open questions that its runs have raised, also those for which no thread waits."""
+    return log.column(
+        """select cards.id from cards cross join runs on runs.id = run
+        where state = 'open' and kind = 'question' and rule = ?""",
+        rule,
+    )

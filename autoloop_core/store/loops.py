@@ -78,7 +78,7 @@ def state(log: Log, name: str) -> str | None:
 
 def timed_after(log: Log, now: float) -> list[tuple[str, float]]:
     """Loops whose timer was set at a time that is still to come, and that time."""
-    return log.execute("select name, timed from loops where due is not null and timed > ?", (now,)).fetchall()
+    return log.execute("select name, timed from loops where timed > ?", (now,)).fetchall()
 
 
 def agents_chosen(log: Log) -> list[tuple[str | None, str | None]]:

@@ -330,3 +330,56 @@ def test_helpers_count_against_the_chain(world):
     world.loop(kind="tracker")
     assert len(world.drain(lambda run: world.report(run, helpers=["a", "b"]))) == 6
     assert titles(world) == ["A chain has reached runs_per_chain: 6 runs"]
+
+
+def test_a_round_that_fell_due_under_the_coordinator_waits_for_its_helpers(world):
+    world.loop(kind="tracker")
+    coordinator = world.start()
+    jobs.reschedule(world.log, "j1", "now")
+    assert world.look() == []
+    world.report(coordinator, helpers=["a"])
+    later = world.drain(lambda run: world.report(run, "nothing"))
+    assert [run.spec.types for run in later] == [("helper.task",), ("helpers.done",), ("schedule.due",)]
+
+
+def test_a_round_that_fell_due_under_the_final_one_lapses(world):
+    world.loop(kind="paced")
+    final = world.start()
+    jobs.reschedule(world.log, "j1", "now")
+    assert world.look() == []
+    world.report(final, finished=True)
+    assert (world.live(DAY), world.job()["state"]) == ([], "finished")
+
+
+def test_open_points_are_told_where_results_share_a_run_with_the_next_round(world):
+    world.loop(kind="tracker")
+    world.report(world.start(), helpers=["read a"], wake="1h")
+    helper = world.start()
+    steering.pause(world.log, "j1", None)
+    world.fail(helper, "error")
+    world.live(2 * HOUR)
+    steering.resume(world.log, "j1")
+    world.report(world.start(), wake="1h")
+    assert "read a" in world.notices()[0].text
+
+
+@pytest.mark.parametrize("archived_first", [False, True])
+def test_an_archived_loop_offers_no_profile(world, archived_first):
+    world.configure(profiles=[GITHUB])
+    world.loop("@every 1h")
+    run = next_round(world)
+    steps = [lambda: world.report(run, "blocked"), lambda: jobs.archive(world.log, "j1")]
+    for step in reversed(steps) if archived_first else steps:
+        step()
+    assert world.questions() == []
+
+
+def test_an_archived_loop_does_not_ask_after_a_third_interruption(world):
+    world.loop(kind="paced")
+    for _ in range(2):
+        world.start()
+        world.crash()
+    world.start()
+    jobs.archive(world.log, "j1")
+    world.crash()
+    assert (world.live(DAY), world.questions()) == ([], [])

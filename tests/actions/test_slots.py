@@ -162,6 +162,22 @@ def test_a_clock_set_back_neither_strands_a_loop_nor_repeats_a_slot(world, spec,
     assert dispatch.look(world.log).next_due - world.now == wait
 
 
+@pytest.mark.parametrize("spec", ["@every 1h", "0 * * * *", "RRULE:FREQ=HOURLY;BYMINUTE=0"])
+@pytest.mark.parametrize("archived", [False, True])
+def test_a_loop_made_while_the_clock_was_ahead_goes_on_once_that_is_put_right(world, spec, archived):
+    world.now += 30 * DAY
+    world.loop("@every 2h" if archived else spec)
+    if archived:
+        jobs.archive(world.log, "j1")
+        world.now += DAY
+        jobs.edit(world.log, "j1", spec, None, None)
+    world.now = START
+    health.clock_jumped(world.log, -30 * DAY)
+    if archived:
+        jobs.restore(world.log, "j1")
+    assert minutes(world.live(3 * HOUR)) == [60, 120, 180]
+
+
 def test_a_damaged_loop_is_named_and_the_others_fire(world):
     for _ in range(3):
         world.loop("@every 1h")

@@ -2,7 +2,15 @@
 
 import pytest
 
-from autoloop_core.decide.slots import after_check, at_rest, fire, first_timer, follow_rule, set_back
+from autoloop_core.decide.slots import (
+    after_check,
+    anchor_set_back,
+    at_rest,
+    fire,
+    first_timer,
+    follow_rule,
+    set_back,
+)
 from autoloop_core.model.card import Card
 from autoloop_core.model.config import Check
 from autoloop_core.model.facts import CauseCleared, LoopRemembered, LoopSet, LoopTimed, SlotsSkipped
@@ -144,6 +152,22 @@ def test_a_wait_keeps_its_length_when_the_clock_goes_back():
     for schedule in (None, HOURLY._replace(spec="@every 1h"), HOURLY._replace(spec="@in 1h")):
         assert set_back(hourly(NOW + 600, schedule=schedule), NOW, NOW - HOUR) == Timer(next=NOW - 3000)
     assert set_back(job("tracker", Timer("sleeping")), NOW, NOW - HOUR) == Timer("sleeping")
+
+
+@pytest.mark.parametrize(
+    ("spec", "start", "back", "moved"),
+    [
+        ("@every 1h", NOW - DAY, HOUR, HOUR),
+        ("0 * * * *", NOW, DAY, 0),
+        ("0 * * * *", NOW, DAY + 1, DAY + 1),
+        ("0 * * * *", NOW - 3 * DAY, 2 * DAY, 0),
+    ],
+)
+def test_a_schedules_start_goes_back_with_the_clock(spec, start, back, moved):
+    before = hourly(NOW + HOUR, schedule=HOURLY._replace(spec=spec, start=start))
+    after = before.loop.schedule._replace(start=start - moved)
+    assert anchor_set_back(before, NOW, NOW - back) == before.loop._replace(schedule=after)
+    assert anchor_set_back(paced := hourly(NOW, schedule=None), NOW, NOW - back) == paced.loop
 
 
 def test_a_calendar_starts_anew_only_after_a_jump_of_over_a_day():
