@@ -3,12 +3,10 @@
 from typing import Any
 
 from autoloop_core.api import Turn, Usage
-from autoloop_core.api.agent_kit import Gate, amount, tokens
+from autoloop_core.api.agent_kit import Gate, Streamed, amount, tokens
 from autoloop_core.api.document import Doc
 
 from .permission import allowed, lacks_path, outcome
-
-LONGEST_TEXT = 1 << 20
 
 
 def plus(so_far: Usage, told: Any) -> Usage:
@@ -25,7 +23,7 @@ class RunClient:
         self.prompting = False
         """Only then do updates count and tools run. Before, a loaded session replays its history."""
         self.unkept_session: str | None = None
-        self.text = ""
+        self.said = Streamed()
         self.refused = False
         self.model_answered = False
         self.total_usd: float | None = None
@@ -61,7 +59,8 @@ class RunClient:
     def _read(self, update: dict[str, Any]) -> None:
         match update:
             case {"sessionUpdate": "agent_message_chunk", "content": {"text": str(text)}}:
-                self.text, self.model_answered = (self.text + text)[-LONGEST_TEXT:], True
+                self.said.add(text)
+                self.model_answered = True
                 self._streamed = plus(self._streamed, Doc(update)["_meta"]["usage"].table)
             case {"sessionUpdate": "tool_call_update", "status": "completed" | "failed"}:
                 self._calls.pop(Doc(update)["toolCallId"].text, None)
@@ -74,7 +73,7 @@ class RunClient:
         """A message about a tool call holds only what has changed. The text before it is not the last."""
         name = Doc(call)["toolCallId"].text
         if name not in self._calls:
-            self.text, self.model_answered = "", True
+            self.said, self.model_answered = Streamed(), True
         self._calls[name] = self._calls.get(name, {}) | {key: value for key, value in call.items() if value}
         return self._calls[name]
 

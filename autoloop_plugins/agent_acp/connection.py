@@ -65,7 +65,8 @@ class Connection:
     async def _serve(self, method: str, message: Any) -> None:
         await self._await_details(method, message.get("params"))
         result = await self._client.serve(method, message.get("params"))
-        if "id" not in message:
+        # An id is a string or a number. One that nests could be too deep to write back.
+        if "id" not in message or isinstance(message["id"], list | dict):
             return
         if result is None:
             await self._send(

@@ -57,7 +57,7 @@ class Session:
         except Failed as error:
             failure = self._failure(error.kind, error.message)
         memo = {"usd": client.total_usd} if client.total_usd else None
-        return result_of(client.text, client.usage(), failure, memo, client.model_answered)
+        return result_of(client.said.text, client.usage(), failure, memo, client.model_answered)
 
     def _failure(self, kind: FailureKind, message: str) -> Failure:
         fix = f"run `{self._name}` and log in, or name its key in the entry's `env`"
@@ -75,7 +75,7 @@ class Session:
                 raise Failed(*STOPS.get(reason, UNKNOWN))
             await self._client.keep_session()
             # Some agents take a refusal for the person's wish to speak, and end their turn without a word.
-            if self._client.text or not self._client.refused:
+            if self._client.said.text or not self._client.refused:
                 return
 
     async def _greet(self) -> bool:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from autoloop_core.api import Exit, Result, Usage
-from autoloop_core.api.agent_kit import kind_of, tokens
+from autoloop_core.api.agent_kit import Streamed, kind_of, tokens
 from autoloop_core.api.document import Doc
 
 from .output import Output
@@ -32,9 +32,10 @@ class GeminiOutput(Output):
     def read(self, event: dict[str, Any]) -> None:
         match event:
             case {"type": "message", "role": "assistant", "content": str(text)}:
-                self.text, self.model_answered = self.text + text, True
+                self.said.add(text)
+                self.model_answered = True
             case {"type": "tool_use"}:
-                self.text, self.model_answered = "", True
+                self.said, self.model_answered = Streamed(), True
             case {"type": "error", "severity": "error", "message": str(message)}:
                 self.error = message
             case {"type": "result"}:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from autoloop_core.api import FailureKind, Usage
-from autoloop_core.api.agent_kit import amount, kind_of, tokens
+from autoloop_core.api.agent_kit import Streamed, amount, kind_of, tokens
 from autoloop_core.api.document import Doc
 
 from .output import Output
@@ -26,9 +26,9 @@ class OpenCodeOutput(Output):
         """There is no closing event. A turn is whole if its last step asked for no tool."""
         match event:
             case {"type": "step_start"}:
-                self.text, self.succeeded, self.model_answered = "", False, True
+                self.said, self.succeeded, self.model_answered = Streamed(), False, True
             case {"type": "text", "part": {"text": str(text)}}:
-                self.text = f"{self.text}\n{text}" if self.text else text
+                self.said.add(f"\n{text}" if self.said else text)
             case {"type": "step_finish", "part": {"reason": str(reason)} as step}:
                 self._read_usage(step)
                 self.succeeded = reason not in ("tool-calls", "error")
@@ -51,9 +51,8 @@ class OpenCodeOutput(Output):
 
     def read_notice(self, line: str) -> None:
         """Its log has the server's words but no status. At a limit it sleeps as long as it is told."""
-        if found := re.search(
-            r'message="stream error".* small=false .*?error="(?:AI_\w+: )?(.*?)"(?: |$)', line
-        ):
+        details = line.partition('message="stream error"')[2].partition(" small=false ")[2]
+        if found := re.match(r'(?:AI_\w+: )?(.*?)"(?: |$)', details.partition('error="')[2]):
             kind = kind_of(found[1])
             if kind == "usage":
                 self.give_up(kind, found[1])

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 from autoloop_core.api import Exit, Failure, FailureKind, Result, Turn, Usage
-from autoloop_core.api.agent_kit import crashed, failure_of, result_of, tokens
+from autoloop_core.api.agent_kit import Streamed, crashed, failure_of, result_of, tokens
 
 # An id returns in argv, where it must not pass for a flag.
 HANDLE = r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}"
@@ -24,6 +24,8 @@ class Output(ABC):
         self.turn = turn
         self.resumed = turn.handle
         self.text = ""
+        self.said = Streamed()
+        """In place of `text`, for a CLI that prints its message in pieces."""
         self.usage: Usage | None = None
         self.memo: Any = None
         self.failure: Failure | None = None
@@ -114,4 +116,5 @@ class Output(ABC):
             self.read_crash(ended)
         elif not self.failure and not (self.succeeded and self._handle):
             self.fail("error", "its output held no result in a known format; install a tested version")
-        return result_of(self.text, self.usage, self.failure, self.memo, self.model_answered)
+        text = self.text or self.said.text
+        return result_of(text, self.usage, self.failure, self.memo, self.model_answered)

@@ -1,5 +1,6 @@
 """An app's bot: cards go out by REST, and clicks and messages come in over the long connection."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from urllib.parse import quote
@@ -13,6 +14,7 @@ from .cards import Json
 from .errors import CREDENTIALS, STALE_TOKEN, judged
 
 _CARD_BYTES = 26_000  # of 30 KB for the request, which grows on the server
+_LONGEST_NAME = 200
 _MESSAGES = "/open-apis/im/v1/messages"
 
 
@@ -86,9 +88,9 @@ def _said(event: Doc) -> Said | None:
         return None
     content = Doc.parse(message["content"].text)
     text = content["text"].text or "\n".join(_lines(content))
-    for mention in reversed(list(message["mentions"])):  # @_user_10 before @_user_1
-        if key := mention["key"].text:
-            text = text.replace(key, f"@{mention['name'].text}")
+    names = {one["key"].text: f"@{one['name'].text[:_LONGEST_NAME]}" for one in message["mentions"]}
+    # In one pass, since a name may itself look like a mention.
+    text = re.sub("@_(?:user_[0-9]+|all)", lambda key: names.get(key[0], key[0]), text)
     written = message["create_time"].text
     at = int(written) / 1000 if written.isdecimal() and len(written) < 16 else None
     said = Said(person, text.strip(), message_id, at, message["parent_id"].text or None)

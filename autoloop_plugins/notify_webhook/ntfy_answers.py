@@ -14,6 +14,7 @@ from .ntfy_topics import Topics, refused
 
 _POSITION, _CODES = "ntfy position", "ntfy codes"
 _MOST_CODES = 200
+_LONGEST_LINE = 1 << 18
 # No two of these look alike, and all are on a phone's first keyboard.
 _LETTERS, _CODE_LENGTH = "abcdefghjkmnpqrstuvwxyz", 6
 # The server sends a sign of life every 45 s.
@@ -59,6 +60,8 @@ async def _take_all(chunks: AsyncIterator[bytes], topics: Topics, context: Conte
     rest = b""
     async for chunk in chunks:
         *lines, rest = (rest + chunk).split(b"\n")
+        # What is left of a longer line is no JSON, and is passed over.
+        rest = rest if len(rest) <= _LONGEST_LINE else b"?"
         for event in (Doc.parse(line.decode(errors="replace")) for line in lines):
             if click := _click_in(event, topics, context):
                 await _take(click, event["time"].number, event["id"].text, context, tell)

@@ -1,7 +1,7 @@
 """Checking and reading a delivery."""
 
 import hmac
-from urllib.parse import parse_qs
+from urllib.parse import unquote_plus
 
 from autoloop_core.api import Request, Unauthorized
 from autoloop_core.api.forge import Delivery, Doc, Happening, Item
@@ -23,7 +23,8 @@ async def read(request: Request, secret: str) -> Delivery:
     if not hmac.compare_digest(offered.encode("latin-1"), expected.encode()):
         raise Unauthorized("the signature is wrong or missing; give the webhook the source's `secret`")
     if body.startswith(b"payload="):
-        body = parse_qs(body.decode(errors="replace")).get("payload", [""])[0].encode()
+        field = body.removeprefix(b"payload=").partition(b"&")[0]
+        body = unquote_plus(field.decode(errors="replace")).encode()
     return _delivery(request.headers.get("x-github-event", ""), Doc.parse(body))
 
 

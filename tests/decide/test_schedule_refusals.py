@@ -38,6 +38,10 @@ def refusal(spec, zone="Asia/Tokyo", now=NOW, **ends):
         ("@in 999999999w", "'@in 999999999w' would first fire after 2199; give a shorter time"),
         ("@at 2027-03-10T10:00", "2027-03-10T10:00 has passed; give a time after 2027-03-10 10:00"),
         ("@at 2027-02-30", "'2027-02-30' is not a time that exists; write it like 2027-03-12T16:00"),
+        (
+            "@at 2031-01-01\x1b09:00",
+            "'@AT 2031-01-01\\x1b09:00' has a character that cannot be shown; take it out",
+        ),
         ("@at 2200-01-01", "the year 2200 is out of range; use 1970 to 2199"),
         ("RRULE:BYDAY=MO", ONCE_EACH),
         ("RRULE:FREQ=DAILY;FREQ=DAILY", ONCE_EACH),

@@ -26,6 +26,7 @@ Use = Literal["read", "search", "write", "change"]
 Tools = Mapping[str, Mapping[str, Use | Literal["pattern"]]]
 """The tools that may run, each with what it does to the paths in its arguments."""
 REFUSED = 2
+LONGEST_PATH = 4096
 # Spellings that a tool may mend or expand, and so take to another file than the one judged here.
 AMBIGUOUS = r"^[\s~@]|^file:|\s$|[\0\\]|(^|/)\.\.(/|$)"
 LEAVING_PATTERN = r"\.\.|\\|(^|[{,(|])[/~]"
@@ -87,6 +88,14 @@ class Gate(NamedTuple):
 
     def refusal(self, use: Use, name: str) -> str | None:
         """Why the path may not be used so, in words for the model."""
+        if len(name) > LONGEST_PATH:
+            return "the path is too long"
+        try:
+            return self._refusal(use, name)
+        except (OSError, ValueError):
+            return f"{name!r} cannot be a path on this system"
+
+    def _refusal(self, use: Use, name: str) -> str | None:
         for spelling in {name, unquote(name)}:
             path = Path(self.folder, spelling)
             guessed = use == "change" and not (Path(spelling).is_absolute() or path.exists())

@@ -50,6 +50,8 @@ def tidy(spec: str) -> str:
     if len(spec) > MAX_SPEC:
         raise BadInput(f"the schedule is {len(spec)} characters long; keep it within {MAX_SPEC}")
     text = " ".join(unicodedata.normalize("NFKC", spec).upper().split())
+    if not text.isprintable():
+        raise BadInput(f"{text[:40]!r} has a character that cannot be shown; take it out")
     form, _, value = text.partition(" ")
     if form in ("@EVERY", "@IN"):
         if seconds(value.lower()) < 1:

@@ -90,6 +90,11 @@ async def test_the_last_message_is_what_follows_the_last_tool_and_noise_is_passe
     assert turn.answers() == [{"code": -32601, "message": "Method not found"}]
 
 
+async def test_a_request_whose_id_is_no_id_gets_no_reply(turn):
+    turn.script["session/prompt"] = [{"method": "own/thing", "id": [[]]}, says("a"), DONE]
+    assert ((await turn.run()).text, turn.answers()) == ("a", [])
+
+
 async def test_a_replayed_history_is_neither_a_message_nor_a_cost(turn):
     turn.handle, turn.memo = "s1", {"usd": 2}
     turn.script["session/load"] = [says("an old report"), asks("execute"), {"result": None}]

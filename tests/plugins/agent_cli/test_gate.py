@@ -52,6 +52,11 @@ def test_a_path_is_judged_by_where_it_leads(gate, turn, use, allowed, refused):
     assert [name for name in allowed + refused if gate.refusal(use, name.format(home=turn.person))] == refused
 
 
+@pytest.mark.parametrize("name", ["x" * 300 + "/a", "a\ud800", "a/" * 3000])
+def test_a_name_that_no_file_can_have_is_refused(gate, name):
+    assert gate.refusal("read", name) and gate.refusal("search", name)
+
+
 def test_read_writes_nothing(gate):
     assert gate._replace(writes=False).refusal("write", "new")
 

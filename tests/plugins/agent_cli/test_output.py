@@ -8,7 +8,8 @@ import trio
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from autoloop_core.api import Exit, Usage
+from autoloop_core.api import Exit, Failure, Usage
+from autoloop_core.text.terminal import safe
 from autoloop_plugins.agent_cli.claude_output import ClaudeOutput
 from autoloop_plugins.agent_cli.codex_output import CodexOutput
 from autoloop_plugins.agent_cli.gemini_output import GeminiOutput
@@ -236,6 +237,26 @@ def test_any_output_gives_a_result_that_can_be_stored(reader, turn, events, memo
     assert json.loads(json.dumps(result, ensure_ascii=False, allow_nan=False).encode())[0] == result.text
     assert all(math.isfinite(number) and number >= 0 for number in result.usage or () if number is not None)
     if result.failure:
-        assert result.failure.message.isprintable()
+        assert result.failure.message.splitlines() == [safe(result.failure.message)]
     else:
         assert any(isinstance(e, dict) and e.get("type") == GOOD[reader][-1]["type"] for e in events)
+
+
+def test_a_long_message_in_pieces_keeps_its_end(turn):
+    start, words, end = GOOD[GeminiOutput]
+    pieces = [f"{place:09} " * 10_000 for place in range(50)]
+    result = read(GeminiOutput, turn, [start, *(words | {"content": piece} for piece in pieces), end])
+    assert result.text == "".join(pieces)[-(1 << 20) :]
+
+
+def test_opencode_puts_its_texts_on_lines_of_their_own(turn):
+    start, words, end = GOOD[OpenCodeOutput]
+    assert read(OpenCodeOutput, turn, [start, words, words, end]).text == "words\nwords"
+
+
+@pytest.mark.parametrize(("small", "gives_up"), [("false", True), ("true", False)])
+async def test_opencode_gives_up_at_a_limit_of_its_main_model(turn, small, gives_up):
+    line = f'message="stream error" id=1 small={small} mode=a error.error="AI_APICallError: Out of quota" n=1'
+    output = OpenCodeOutput(turn)
+    assert await output.on_error_line(line) is gives_up
+    assert output.failure == (Failure("usage", "OpenCode: Out of quota") if gives_up else None)

@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autoloop_core.api import BadInput, Click, SocketRefused, Unavailable
+from autoloop_core.api.document import Doc
+from autoloop_plugins.notify_feishu.app import _said
 from autoloop_plugins.notify_feishu.connection import Pieces
 from autoloop_plugins.notify_feishu.frames import Frame, decode, encode
 from autoloop_plugins.notify_feishu.robot import signature
@@ -126,3 +128,11 @@ def test_a_refused_handshake_is_told_apart(fake, headers, kind):
     with Rig(fake) as rig:
         error = rig.listen().failure()
     assert type(error) is kind and "canary" not in str(error)
+
+
+def test_a_name_that_looks_like_a_mention_stays_a_name():
+    names = {"@_user_1": "Bo", "@_user_10": "_user_1"}
+    message = {"message_id": "m", "chat_type": "p2p", "content": '{"text": "@_user_10 @_user_1 @_user_2"}'}
+    message["mentions"] = [{"key": key, "name": name} for key, name in names.items()]
+    sender = {"sender_type": "user", "sender_id": {"open_id": "ou"}}
+    assert _said(Doc({"sender": sender, "message": message})).text == "@_user_1 @Bo @_user_2"
