@@ -5,10 +5,12 @@ import random
 import time
 
 
-def arguments(description, size, default):
+def arguments(description, size, default, parts=()):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument(f"--{size}", type=int, default=default)
     parser.add_argument("--seed", type=int, default=random.randrange(1, 2**31))
+    if parts:
+        parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     return parser.parse_args()
 
 

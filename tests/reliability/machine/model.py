@@ -87,11 +87,14 @@ class Model:
             self.threads.setdefault((name, source, envelope["subject"]), Thread(name)).queue.append(number)
         return number, False, tuple(wanted)
 
+    def is_from_outside(self, thread, spec):
+        return not thread.owed and any(self.events[event].depth == 0 for event in spec.events)
+
     def start(self, number, thread, spec, now):
         owed = thread.owed or Owed("event", number)
         run = Run(number, thread, spec, now, owed, spec.conversation.handle is not None)
         self.runs[number] = self.running[number] = run
-        if not thread.owed and any(self.events[event].depth == 0 for event in spec.events):
+        if self.is_from_outside(thread, spec):
             self.outside_starts[thread].append(now)
         thread.queue = [event for event in thread.queue if event not in spec.events]
         thread.running, thread.owed = True, None

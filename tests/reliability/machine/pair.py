@@ -25,8 +25,8 @@ def refused_unless(allowed):
 
 
 class Pair:
-    def __init__(self, figures):
-        self.world, self.model, self.figures = World(), Model(), figures
+    def __init__(self, figures, model=None):
+        self.world, self.model, self.figures = World(), model or Model(), figures
         self.log, self.up = self.world.log, True
 
     def configure(self, rules, limits):
@@ -42,7 +42,14 @@ class Pair:
         self.figures["events acknowledged"] += len(receipts)
         self.figures["events that were duplicates"] += sum(receipt.duplicate for receipt in receipts)
 
+    def _number_threads(self):
+        """No order is promised for the threads that one batch opens, so the model takes the product's."""
+        routes = self.log.execute("select rule, source, subject from threads order by id").fetchall()
+        known = self.model.threads
+        self.model.threads = {route: known[route] for route in routes if route in known} | known
+
     def look(self):
+        self._number_threads()
         if not self.up:
             return
         model, now, earlier = self.model, self.world.now, holds.every(self.log)
@@ -60,6 +67,15 @@ class Pair:
         self.figures.update(
             f"held by {hold.details['limit']}" for hold in standing if _is_new_limit(hold, earlier)
         )
+
+    def check(self):
+        promises.check_state(self.model, self.log)
+
+    def conclude(self):
+        self.take_every_way_out()
+        self.check()
+        promises.check_history(self.model, self.world)
+        self.figures["chains cut off past depth 8"] += len(self.model.cut_chains)
 
     def open_conversation(self, run):
         if not run.has_conversation:
@@ -118,13 +134,13 @@ class Pair:
             return
         choice = text or card.options[option - 1]
         if card.thread:
-            run = model.runs[card.run]
-            assert run.thread.asked_by == run.id, "a question was answered twice"
-            run.thread.asked_by = None
+            run, thread = model.runs[card.run], model.thread(card.thread)
+            assert thread.asked_by == run.id, "a question was answered twice"
+            thread.asked_by = None
             if card.topic == "ask":
-                run.thread.owed = Owed("answer", run.id, (number, choice))
+                thread.owed = Owed("answer", run.id, (number, choice))
             elif choice == "take_up":
-                run.thread.owed = taken_up(run, "interrupted", retries=0, interruptions=0)
+                thread.owed = taken_up(run, "interrupted", retries=0, interruptions=0)
         elif choice == "pause":
             model.paused[card.details["rule"]] = None
         elif choice == "drop_chain":

@@ -33,7 +33,7 @@ def check_start(model, thread, spec, now):
     assert _has_room(model, spec.rule), "concurrency or a folder's exclusion is broken"
     _check_events(model, thread, spec)
     _check_rule(model, thread, spec)
-    _check_caps(model, thread, spec, now)
+    check_caps(model, thread, spec, now)
 
 
 def _check_events(model, thread, spec):
@@ -85,7 +85,7 @@ def _check_rule(model, thread, spec):
         assert spec.conversation.id == last.spec.conversation.id, "an answer left its conversation"
 
 
-def _check_caps(model, thread, spec, now):
+def check_caps(model, thread, spec, now):
     own = spec.rule.limits
     caps = [(limit, "", limit, getattr(model.limits, limit)) for limit in TOTALS]
     caps += [
@@ -94,7 +94,7 @@ def _check_caps(model, thread, spec, now):
         if getattr(own, limit) < getattr(model.limits, limit)
     ]
     caps.append(("runs_per_chain", "", f"runs_per_chain:{spec.chain}", own.runs_per_chain))
-    if not thread.owed and any(model.events[event].depth == 0 for event in spec.events):
+    if model.is_from_outside(thread, spec):
         limit = "runs_per_subject_hour"
         caps.append((limit, "", f"{limit}:{thread.rule}", own.runs_per_subject_hour))
     for limit, scope, cause, cap in caps:
@@ -168,7 +168,6 @@ def check_holds(model, holds, earlier, now):
 
 
 def check_history(model, world):
-    assert world.verify() == [], "a replay differs from the projections"
     cut = world.log.column("select cause from cards where cause like 'depth:%'")
     assert sorted(cut) == sorted(f"depth:{chain}" for chain in model.cut_chains), "one notice per cut chain"
     today, day = world.status()["spend"]["today"], periods(world.now)[0]

@@ -1,11 +1,9 @@
-"""The steps that Hypothesis chooses among. Each draws once, from a table, since draws are dear."""
+"""The steps that Hypothesis chooses among for events, rules and limits."""
 
-from collections import Counter
-from itertools import count, product
+from itertools import product
 
-from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
+from hypothesis.stateful import initialize, rule
 
 from autoloop_core.actions import intake
 from autoloop_core.model.config import Access, Limits
@@ -13,7 +11,7 @@ from autoloop_core.model.errors import BadInput
 from tests.support import world
 from tests.support.world import DAY, HOUR, MINUTE
 
-from . import promises
+from .exploring import Machine, one_of_each
 from .model import HOLDS_AGENT, REPORTED
 from .pair import USAGES, Pair
 
@@ -45,34 +43,14 @@ JUMPS = (1, MINUTE, 10 * MINUTE, HOUR, DAY, 8 * DAY, 31 * DAY, -MINUTE, -2 * HOU
 RECENT = range(4)
 
 
-def one_of_each(*choices):
-    return st.sampled_from(list(product(*choices)))
-
-
 def fresh_rule(name):
     return world.rule(name, {"type": TYPES[name]}, emits=("a", "b", "c"))
 
 
-class Core(RuleBasedStateMachine):
+class Rules(Machine):
     def __init__(self, figures):
-        super().__init__()
-        self.pair, self.figures, self.sound = Pair(figures), figures, False
-        self.model, self.log = self.pair.model, self.pair.log
+        super().__init__(Pair(figures))
         self.rules = {name: fresh_rule(name) for name in NAMES}
-
-    def step(self, action, *arguments):
-        """One action, then a look as in the daemon, then the checks. Only this counts as a step."""
-        self.sound = False
-        action(*arguments)
-        self.pair.look()
-        promises.check_state(self.model, self.log)
-        self.figures["steps"] += 1
-        self.sound = True
-
-    def step_on(self, items, position, action, *arguments):
-        """Act on one of the items, counted from the newest, if there are any."""
-        if items := list(items):
-            self.step(action, items[-1 - position % len(items)], *arguments)
 
     def step_on_run(self, position, action, *arguments):
         """Most promises are about runs, so where there is none, try to bring one about."""
@@ -191,35 +169,3 @@ class Core(RuleBasedStateMachine):
             self.rules[name] = self.rules.get(name, fresh_rule(name))._replace(**edit)
         self.figures["edits of the configuration"] += 1
         return self.rules.values()
-
-    def teardown(self):
-        with self.log:
-            if self.sound:
-                self.pair.take_every_way_out()
-                promises.check_state(self.model, self.log)
-                promises.check_history(self.model, self.pair.world)
-                self.figures["histories replayed"] += 1
-                self.figures["facts replayed"] += self.log.last_seq()
-                self.figures["chains cut off past depth 8"] += len(self.model.cut_chains)
-
-
-def explore(steps, first_seed):
-    """Go on until so many steps have been taken. Short rounds keep Hypothesis's own records small."""
-    figures = Counter()
-    chosen = settings(
-        max_examples=10,
-        stateful_step_count=200,
-        derandomize=False,
-        database=None,
-        deadline=None,
-        # Shrinking a history this long runs into its five-minute limit, and gains little.
-        phases=[Phase.generate],
-        report_multiple_bugs=False,
-        suppress_health_check=list(HealthCheck),
-    )
-    for round_number in count():
-        if figures["steps"] >= steps:
-            break
-        machine = seed(f"{first_seed}/{round_number}")(lambda: Core(figures))
-        run_state_machine_as_test(machine, settings=chosen)
-    return figures
