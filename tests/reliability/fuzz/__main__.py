@@ -1,4 +1,4 @@
-"""Fuzz each parser in turn, guided by coverage, then feed them the pathological cases. It needs atheris."""
+"""Fuzz each parser in turn, guided by coverage, then feed it its pathological cases. It needs atheris."""
 
 import re
 import struct
@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tests.reliability.figures import arguments, print_figures
-from tests.reliability.fuzz.pathological import CASES, CPU_SECONDS, MEMORY_BYTES, run_capped
+from tests.reliability.fuzz.pathological import CPU_SECONDS, MEMORY_BYTES, cases_of, run_capped
 from tests.reliability.fuzz.samples import PIECES, SAMPLES
 
 
@@ -45,17 +45,17 @@ def fuzz(target, seconds, seed, folder):
 
 def measure(seconds, seed):
     figures = {}
-    for target in SAMPLES:
+    for target in given.only:
         with tempfile.TemporaryDirectory() as folder:
-            figures |= fuzz(target, max(1, seconds // len(SAMPLES)), seed, Path(folder))
-    for name, (expected, _) in CASES.items():
-        assert run_capped(name) == expected, name
+            figures |= fuzz(target, max(1, seconds // len(given.only)), seed, Path(folder))
+        run_capped(target)
+    cases = [name for target in given.only for name in cases_of(target)]
     return figures | {
-        f"pathological cases within {MEMORY_BYTES >> 20} MiB and {CPU_SECONDS} s of CPU": len(CASES)
+        f"pathological cases within {MEMORY_BYTES >> 20} MiB and {CPU_SECONDS} s of CPU": len(cases)
     }
 
 
-given = arguments(__doc__, "seconds", 600)
+given = arguments(__doc__, "seconds", 600, list(SAMPLES))
 if not find_spec("atheris"):
     sys.exit("atheris is not installed; run `pip install atheris`")
 print_figures(measure, given.seconds, given.seed)
