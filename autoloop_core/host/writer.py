@@ -18,6 +18,7 @@ T = TypeVar("T")
 _LOCK_WAIT_SECONDS = 5
 _RETRY_SECONDS = 1
 _GLANCE_SECONDS = 0.1
+_GATHERING_TURNS = 5
 logger = logging.getLogger("autoloop")
 
 
@@ -86,8 +87,7 @@ class Writer:
         job = _Job(lambda log: action(log, *args, **kwargs))
         self._jobs.append(job)
         try:
-            # Other tasks add theirs during this turn, and the first to come back commits them all.
-            await trio.lowlevel.cancel_shielded_checkpoint()
+            await self._let_others_join(job)
             await self._see_done(job)
         finally:
             if not job.done:
@@ -104,6 +104,13 @@ class Writer:
                 return await self.do(action, *args, **kwargs)
             except StorageTrouble:
                 await trio.sleep(_RETRY_SECONDS)
+
+    async def _let_others_join(self, job: _Job[Any]) -> None:
+        """The first task to come back commits for all. One that is alone waits a single turn."""
+        for _ in range(_GATHERING_TURNS):
+            await trio.lowlevel.cancel_shielded_checkpoint()
+            if job.done or len(self._jobs) == 1:
+                return
 
     async def _see_done(self, job: _Job[Any]) -> None:
         deadline, pause = trio.current_time() + _LOCK_WAIT_SECONDS, 0.001

@@ -46,7 +46,7 @@ async def test_those_that_wait_share_one_commit_and_a_refusal_undoes_only_its_ow
         with pytest.raises(BadInput):
             await writer.do(emit, "bad")
     assert keys(other) == set("abc")
-    assert statements.count("commit") <= 2
+    assert statements.count("commit") == 1
 
 
 async def test_each_waits_its_own_time_for_a_lock(stored, autojump_clock):
