@@ -78,7 +78,7 @@ def restore(log: Log, name: str) -> None:
         if job.timer.state not in ("archived", "finished"):
             raise BadInput(f"{job.loop.name} is not archived; `autoloop job resume` restarts a paused one")
         timer = first_timer(job.loop, now)
-        if timer.next is None:
+        if timer.next is None and not has_round(log, job.loop.name):
             timer = Timer("finished")
         log.append(LoopTimed(job.loop.name, timer))
 

@@ -164,3 +164,15 @@ def test_an_extra_round_gives_a_stopped_loop_its_cadence_back(world):
     world.configure(profiles=[rule("mail")])
     jobs.reschedule(world.log, "j1", "now")
     assert len(world.live(2 * HOUR)) == 3
+
+
+def test_a_loop_restored_under_its_last_round_is_finished_only_after_it(world):
+    name = world.loop("@in 30m", "once")
+    world.now += 30 * MINUTE
+    world.start()
+    jobs.archive(world.log, name)
+    jobs.restore(world.log, name)
+    world.crash()
+    assert world.job(name)["state"] != "finished"
+    assert [run.spec.purpose for run in world.live(MINUTE)] == ["interrupted"]
+    assert world.job(name)["state"] == "finished"

@@ -192,7 +192,9 @@ class LoopPair(Pair):
     def restore(self, loop):
         if self._allows(loop.state in SHELVED, jobs.restore, loop):
             loop.begin(self.world.now)
-            loop.state = "active" if loop.next else "finished"
+            running = any(thread.running for thread in self.model.lines(loop))
+            waiting = any(thread.has_work for thread in self.model.lines(loop, but="question"))
+            loop.state = "active" if loop.next or running or waiting else "finished"
 
     def interrupt(self, loop):
         running = [run for run in self.model.running.values() if run.thread.rule == loop.name]
