@@ -1,4 +1,5 @@
 import json
+import re
 from contextlib import closing
 
 import pytest
@@ -55,7 +56,7 @@ def test_the_terminal_works_with_the_daemon_down_and_says_what_will_wait(home):
     typed = "\ufeff/loop every hour check \x1b[2Jstaging\r\nｙｅｓ\r\n\r\n/nope\r\n"
     shown = home.run("chat", stdin=typed).stdout
     assert "daemon is not running" in shown and "Made j1" in shown and "There is no command /nope" in shown
-    assert "\x1b" not in shown and "run `autoloop service" in shown
+    assert "\x1b" not in shown and re.search("run `autoloop (service install|serve --detach)`", shown)
 
 
 @pytest.mark.parametrize("command", ["chat", "acp", "pair"])
