@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import time
 import tomllib
 from pathlib import Path
 
@@ -14,6 +15,20 @@ PREFIX = Path(os.environ.get("AUTOLOOP_TEST_WINE", ROOT / ".wine"))
 
 def on_drive(path):
     return "Z:" + str(path).replace("/", "\\")
+
+
+def output_until_exit(child, seconds):
+    """Wine's server inherits the pipe and can outlive the program. A file in its place is refused."""
+    deadline = time.monotonic() + seconds
+    while True:
+        ended = child.poll() is not None
+        try:
+            return child.communicate(timeout=1)[0]
+        except subprocess.TimeoutExpired as waited:
+            if ended:
+                return waited.output or b""
+        if time.monotonic() > deadline:
+            child.kill()
 
 
 class Wine:
@@ -48,17 +63,10 @@ class Wine:
 
     def python(self, *arguments, seconds=900):
         """The exit code, and both streams in one text."""
-        done = subprocess.run(
-            ["wine", self.program, *arguments],
-            env=self.env,
-            cwd=ROOT,
-            input=b"",
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            timeout=seconds,
-            check=False,
-        )
-        return done.returncode, done.stdout.decode(errors="replace")
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        with subprocess.Popen(["wine", self.program, *arguments], env=self.env, cwd=ROOT, **streams) as child:
+            output = output_until_exit(child, seconds)
+        return child.returncode, output.decode(errors="replace")
 
     def pytest(self, *arguments):
         own = ("-p", "no:cacheprovider", f"--basetemp={on_drive(self.folder / 'tmp')}")
