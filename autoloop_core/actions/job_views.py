@@ -1,6 +1,5 @@
 """Loops and plans as plain data, and each loop as a Markdown file."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from ..model.ids import run_id
 from ..model.loop import SHELVED, Job, Loop
 from ..store import configs, loops, runs
 from ..store.log import Log
-from ..system.files import move
+from ..system.files import replacing
 from ..system.home import Home
 from ..text.loops import cadence, markdown, over_limit
 from . import rules
@@ -137,9 +136,5 @@ def write_findings(log: Log, home: Home, name: str) -> None:
 def _write(path: Path, text: str) -> None:
     """In one step, since a person, an agent or another writer may be at the file."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
+    with replacing(path) as draft:
         draft.write_text(text, "utf-8", "replace")
-        move(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)

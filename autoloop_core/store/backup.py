@@ -1,6 +1,5 @@
 """Whole copies of the database."""
 
-import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -12,14 +11,10 @@ from . import schema
 
 def copy(source: Path, target: Path) -> None:
     """A consistent copy, even of a database in use. The target appears whole or not at all."""
-    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
-    files.create_private(partial)
-    try:
+    with files.replacing(target) as partial:
+        files.create_private(partial)
         with closing(_existing(source)) as original, closing(sqlite3.connect(partial)) as duplicate:
             original.backup(duplicate)
-        files.move(partial, target)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def check(path: Path) -> None:

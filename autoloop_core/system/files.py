@@ -9,8 +9,8 @@ import re
 import stat
 import sys
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 # About a second in all, which outlasts a scanner's look at a new file.
@@ -67,6 +67,17 @@ def move(source: Path, target: Path) -> None:
             return
         time.sleep(pause)
     source.replace(target)
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Gives a path to write to. The target then appears whole, or stays as it was."""
+    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    try:
+        yield partial
+        move(partial, target)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def move_all(moves: Iterable[tuple[Path, Path]]) -> None:
